@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.25)
+project(ilk VERSION 0.1.0 DESCRIPTION "A run-time type system for C++" LANGUAGES CXX)
+
+# With all of these off, ilk needs only a C++20 compiler.
+option(ILK_BUILD_TOOL "Build the ilk command (needs CLI11 and nlohmann_json)" ${PROJECT_IS_TOP_LEVEL})
+option(ILK_BUILD_EXAMPLES "Build the examples (needs the ilk command and pugixml)" OFF)
+option(ILK_BUILD_TESTS "Build the tests (needs the ilk command, GoogleTest, pugixml and tinyxml2)" OFF)
+option(ILK_BUILD_BENCHMARKS "Build the benchmarks (needs GCC 16, Google Benchmark, EnTT and nanobind)" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+  set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+  # Only the presets make these errors, so a newer compiler's warnings never break a user's build.
+  add_compile_options(-Wall -Wextra -Wpedantic -Wformat=2 -Wimplicit-fallthrough -Woverloaded-virtual -Wundef)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/IlkAddModule.cmake)
+
+if(EXISTS "${PROJECT_SOURCE_DIR}/src/CMakeLists.txt")
+  add_subdirectory(src)
+endif()
+if(ILK_BUILD_TOOL AND EXISTS "${PROJECT_SOURCE_DIR}/tools/CMakeLists.txt")
+  add_subdirectory(tools)
+endif()
+if(ILK_BUILD_EXAMPLES AND EXISTS "${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt")
+  add_subdirectory(examples)
+endif()
+if(ILK_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(ILK_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+
+if(TARGET ilk)
+  include(cmake/IlkInstall.cmake)
+endif()

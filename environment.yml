@@ -1,0 +1,29 @@
+# The development toolchain. ./dev creates it under .env/ and updates it when this file changes.
+name: ilk
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Compilers and build tools
+  - gcc=16
+  - gxx=16
+  - cmake
+  - ninja
+  # The ilk tool
+  - cli11
+  - nlohmann_json
+  # Tests and the demo
+  - gtest
+  - pugixml
+  - tinyxml2
+  # Linters
+  - clang-format=22
+  - clang-tools=22
+  - ruff
+  - mypy
+  - shellcheck
+  # Benchmarks and their peers
+  - benchmark
+  - entt
+  - nanobind
+  - python=3.14
