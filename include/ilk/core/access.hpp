@@ -1,0 +1,342 @@
+// The hit paths of get, set, call, as and is_a. Each tests for the common case and otherwise asks the library.
+#pragma once
+
+#include <ilk/core/member.hpp>
+
+namespace ilk {
+namespace detail {
+
+// The library's side. `name` may be a path.
+ILK_API Raw get_attribute(Raw self, std::string_view name) noexcept;
+ILK_API Raw set_attribute(Raw self, std::string_view name, Raw value) noexcept;
+ILK_API Raw call_attribute(Raw self, std::string_view name, const Arguments& arguments) noexcept;
+ILK_API Raw set_static(const Type& scope, std::string_view name, Raw value) noexcept;
+ILK_API Raw create(const Type& type) noexcept;
+ILK_API Raw assign(Raw target, Raw value) noexcept;
+ILK_API Raw append(Raw sequence, Raw value) noexcept;
+ILK_API bool derives(const Type& type, const Type& base) noexcept;
+ILK_API bool is_instance(Raw value, const Type& type) noexcept;
+/// A scalar by value comes back immediate. Anything else is a borrow or, unless `borrowed`, may be a temporary.
+ILK_API Raw convert(Raw value, const Type& type, Passing passing, bool borrowed) noexcept;
+/// Turns the exception being handled, which a member's function threw, into a failure.
+ILK_API Raw fail_in_callee(const Member& member) noexcept;
+
+/// Only the library can catch for code that is compiled without exceptions.
+#ifdef __cpp_exceptions
+inline constexpr bool calls_inline = true;
+#else
+inline constexpr bool calls_inline = false;
+#endif
+
+template <class... Args>
+consteval std::uint64_t signature_of() {
+  std::uint64_t signature = empty_signature;
+  ((signature = add_to_signature(signature, builtin_of<Args>)), ...);
+  return signature;
+}
+
+/// In each function, `exact` says that `self` has the type whose table `member` is in.
+struct MemberAccess {
+  ILK_INLINE static const Member* find(const MemberTable& table, std::string_view text) noexcept {
+    const Name name(text);
+    for (std::size_t slot = name.hash();; ++slot) {
+      const Member* member = table.members[slot & table.member_mask];
+      if (!member || member->name_ == name) [[likely]]
+        return member;
+    }
+  }
+
+  ILK_INLINE static const Member* find(const MemberTable& table, Symbol symbol) noexcept {
+    for (std::size_t slot = symbol.name().hash();; ++slot) {
+      const Member* member = table.members[slot & table.member_mask];
+      if (!member || member->symbol_ == &symbol.name()) [[likely]]
+        return member;
+    }
+  }
+
+  ILK_INLINE static bool holds(const Member& member, Raw self, std::uintptr_t refused = 0) noexcept {
+    return (self.tag & (~Raw::flags | refused)) == member.shortcut_.holder;
+  }
+
+  ILK_INLINE static Raw get(const Member& member, Raw self, bool exact) noexcept {
+    const Shortcut& shortcut = member.shortcut_;
+    if (char* object; exact && self.locate(object)) [[likely]] {
+      const char* field = object + shortcut.offset;
+      if (shortcut.load == 8) return immediate(shortcut.tag, load<std::uint64_t>(field));
+      if (shortcut.load == 4) return immediate(shortcut.tag, load<std::uint32_t>(field));
+      if (shortcut.load == Shortcut::borrow && !(self.tag & Raw::counted)) {
+        return uncounted(shortcut.tag | (self.tag & Raw::read_only), reinterpret_cast<IlkWord>(field));
+      }
+      if (shortcut.load == 1) return immediate(shortcut.tag, load<std::uint8_t>(field));
+      if (shortcut.load == 2) return immediate(shortcut.tag, load<std::uint16_t>(field));
+    }
+    return member.slots_->get(member, self);
+  }
+
+  template <class T>
+  ILK_INLINE static Result<T> get(const Member& member, Raw self, bool exact) {
+    if constexpr (Plain<T>) {
+      if (char* object; exact && member.shortcut_.readable == builtin_of<T> && self.locate(object)) [[likely]]
+        return load<T>(object + member.shortcut_.offset);
+    }
+    return take<T>(member.slots_->get(member, self));
+  }
+
+  /// `exact` also says that `self` is writable.
+  template <class T>
+  ILK_INLINE static Result<void> set(const Member& member, Raw self, bool exact, T&& value) {
+    using Bare = std::remove_cvref_t<T>;
+    if constexpr (Plain<Bare>) {
+      const Bare copy = value;
+      if (char* object; exact && member.shortcut_.writable == builtin_of<Bare> && self.locate(object)) [[likely]] {
+        std::memcpy(object + member.shortcut_.offset, &copy, sizeof copy);
+        return {};
+      }
+      return Result<void>::adopt(member.slots_->set(member, self, argument(Bare(copy)).raw()));
+    } else {
+      return Result<void>::adopt(member.slots_->set(member, self, argument(std::forward<T>(value)).raw()));
+    }
+  }
+
+  template <class... Args>
+  ILK_INLINE static Raw call(const Member& member, Raw self, [[maybe_unused]] bool exact, Args&&... arguments) {
+    if constexpr (calls_inline && sizeof...(Args) <= max_signature_length &&
+                  (Plain<std::remove_cvref_t<Args>> && ...)) {
+      const Shortcut& shortcut = member.shortcut_;
+      if (char* object; exact && shortcut.signature == signature_of<std::remove_cvref_t<Args>...>() &&
+                        !(self.tag & shortcut.refused) && self.locate(object)) [[likely]] {
+        const IlkWord words[sizeof...(Args) + (sizeof...(Args) == 0)] = {
+            to_word<std::remove_cvref_t<Args>>(arguments)...};
+#ifdef __cpp_exceptions
+        try {
+          const IlkWord result = shortcut.thunk(object + shortcut.offset, words, sizeof...(Args), nullptr);
+          return immediate(shortcut.tag, result);
+        } catch (...) {
+          return fail_in_callee(member);
+        }
+#endif
+      }
+    }
+    return member.slots_->call(member, self, ArgumentPack<Args...>(std::forward<Args>(arguments)...));
+  }
+
+  /// Converts what `get` gave. A borrow of something that only that Value keeps alive would dangle.
+  template <class T>
+  ILK_INLINE static Result<T> take(Raw raw) {
+    static_assert(!std::is_reference_v<T> && !std::is_pointer_v<T> && !std::is_same_v<T, std::string_view>,
+                  "get<T> gives a copy; to borrow, keep the Value that get(name) gives and use as<T>()");
+    if (raw.failed()) return Error::adopt(raw);
+    return Value::adopt(raw).as<T>();
+  }
+
+ private:
+  template <class T>
+  ILK_INLINE static T load(const char* address) noexcept {
+    T value;
+    std::memcpy(&value, address, sizeof value);
+    return value;
+  }
+
+  // These tell the optimiser what a shortcut's tag is like, so that the caller's own tests of it fold away.
+  ILK_INLINE static Raw uncounted(std::uintptr_t tag, IlkWord payload) noexcept {
+    if (tag <= Raw::flags || (tag & Raw::counted)) __builtin_unreachable();
+    return {tag, payload};
+  }
+  ILK_INLINE static Raw immediate(std::uintptr_t tag, IlkWord word) noexcept { return uncounted(tag, word); }
+};
+
+ILK_INLINE std::string_view text_of(std::string_view name) noexcept { return name; }
+ILK_INLINE std::string_view text_of(Symbol name) noexcept { return name.text(); }
+
+template <class Key>
+ILK_INLINE Raw get_by(Raw self, Key name) noexcept {
+  if (const Member* member = MemberAccess::find(self.type().table(), name)) [[likely]]
+    return MemberAccess::get(*member, self, true);
+  return get_attribute(self, text_of(name));
+}
+
+template <class T, class Key>
+ILK_INLINE Result<T> get_by(Raw self, Key name) {
+  if (const Member* member = MemberAccess::find(self.type().table(), name)) [[likely]]
+    return MemberAccess::get<T>(*member, self, true);
+  return MemberAccess::take<T>(get_attribute(self, text_of(name)));
+}
+
+template <class Key, class T>
+ILK_INLINE Result<void> set_by(Raw self, Key name, T&& value) {
+  if (const Member* member = MemberAccess::find(self.type().table(), name)) [[likely]]
+    return MemberAccess::set(*member, self, !(self.tag & Raw::read_only), std::forward<T>(value));
+  return Result<void>::adopt(set_attribute(self, text_of(name), argument(std::forward<T>(value)).raw()));
+}
+
+template <class Key, class... Args>
+ILK_INLINE Raw call_by(Raw self, Key name, Args&&... arguments) {
+  if (const Member* member = MemberAccess::find(self.type().table(), name)) [[likely]]
+    return MemberAccess::call(*member, self, true, std::forward<Args>(arguments)...);
+  return call_attribute(self, text_of(name), ArgumentPack<Args...>(std::forward<Args>(arguments)...));
+}
+
+/// Whether a first probe finds `base` among the ancestors.
+ILK_INLINE bool surely_derives(const Type& type, const Type& base) noexcept {
+  const MemberTable& table = type.table();
+  return table.ancestors[base.id() & table.ancestor_mask] == &base;
+}
+
+}  // namespace detail
+
+ILK_INLINE Result<Value> Member::get(View object) const noexcept {
+  return Result<Value>(
+      detail::MemberAccess::get(*this, object.raw(), detail::MemberAccess::holds(*this, object.raw())));
+}
+
+template <class T>
+ILK_INLINE Result<T> Member::get(View object) const {
+  return detail::MemberAccess::get<T>(*this, object.raw(), detail::MemberAccess::holds(*this, object.raw()));
+}
+
+template <class T>
+ILK_INLINE Result<void> Member::set(View object, T&& value) const {
+  const bool exact = detail::MemberAccess::holds(*this, object.raw(), detail::Raw::read_only);
+  return detail::MemberAccess::set(*this, object.raw(), exact, std::forward<T>(value));
+}
+
+template <class... Args>
+ILK_INLINE Result<Value> Member::call(View object, Args&&... arguments) const {
+  const bool exact = detail::MemberAccess::holds(*this, object.raw());
+  return Result<Value>(detail::MemberAccess::call(*this, object.raw(), exact, std::forward<Args>(arguments)...));
+}
+
+ILK_INLINE Result<Value> Handle::get(std::string_view name) const noexcept {
+  return Result<Value>(detail::get_by(raw_, name));
+}
+ILK_INLINE Result<Value> Handle::get(Symbol name) const noexcept { return Result<Value>(detail::get_by(raw_, name)); }
+
+template <class T>
+ILK_INLINE Result<T> Handle::get(std::string_view name) const {
+  return detail::get_by<T>(raw_, name);
+}
+template <class T>
+ILK_INLINE Result<T> Handle::get(Symbol name) const {
+  return detail::get_by<T>(raw_, name);
+}
+
+template <class T>
+ILK_INLINE Result<void> Handle::set(std::string_view name, T&& value) const {
+  return detail::set_by(raw_, name, std::forward<T>(value));
+}
+template <class T>
+ILK_INLINE Result<void> Handle::set(Symbol name, T&& value) const {
+  return detail::set_by(raw_, name, std::forward<T>(value));
+}
+
+template <class... Args>
+ILK_INLINE Result<Value> Handle::call(std::string_view name, Args&&... arguments) const {
+  return Result<Value>(detail::call_by(raw_, name, std::forward<Args>(arguments)...));
+}
+template <class... Args>
+ILK_INLINE Result<Value> Handle::call(Symbol name, Args&&... arguments) const {
+  return Result<Value>(detail::call_by(raw_, name, std::forward<Args>(arguments)...));
+}
+
+template <class T>
+Result<void> Handle::assign(T&& value) const {
+  return Result<void>::adopt(detail::assign(raw_, argument(std::forward<T>(value)).raw()));
+}
+
+template <class T>
+Result<void> Handle::append(T&& value) const {
+  return Result<void>::adopt(detail::append(raw_, argument(std::forward<T>(value)).raw()));
+}
+
+ILK_INLINE bool Handle::is_a(const Type& other) const noexcept {
+  if (detail::surely_derives(type(), other)) [[likely]]
+    return true;
+  return detail::is_instance(raw_, other);
+}
+
+template <class T>
+ILK_INLINE Result<T> Handle::as() const {
+  static_assert(!std::is_rvalue_reference_v<T>, "ask for a value or an lvalue reference");
+  using Bare = std::remove_cvref_t<T>;
+  const Type& wanted = type_of<Bare>();
+  const auto tag = reinterpret_cast<std::uintptr_t>(&wanted);
+  if constexpr (std::is_reference_v<T>) {
+    constexpr bool is_const = std::is_const_v<std::remove_reference_t<T>>;
+    constexpr std::uintptr_t ignored = Raw::counted | (is_const ? Raw::read_only : 0);
+    if ((raw_.tag & ~ignored) == tag) [[likely]]
+      return *reinterpret_cast<Bare*>(raw_.payload);
+    const Raw found = detail::convert(raw_, wanted, is_const ? Passing::const_reference : Passing::reference, true);
+    if (found.failed()) return Error::adopt(found);
+    return *reinterpret_cast<Bare*>(found.payload);
+  } else if constexpr (detail::Scalar<Bare>) {
+    if (raw_.tag == (tag | Raw::immediate)) [[likely]]
+      return detail::from_word<Bare>(raw_.payload);
+    const Raw converted = detail::convert(raw_, wanted, Passing::value, true);
+    if (converted.failed()) return Error::adopt(converted);
+    return detail::from_word<Bare>(converted.payload);
+  } else if constexpr (std::is_same_v<Bare, std::string_view>) {
+    const Raw text = detail::convert(raw_, wanted, Passing::value, true);
+    if (text.failed()) return Error::adopt(text);
+    return *static_cast<const std::string_view*>(Value::adopt(text).address());
+  } else {
+    constexpr bool copies = detail::is_copyable<Bare>();
+    const Raw found =
+        detail::convert(raw_, wanted, copies ? Passing::const_reference : Passing::rvalue_reference, false);
+    if (found.failed()) return Error::adopt(found);
+    const Value kept = Value::adopt(found);
+    Bare& object = *static_cast<Bare*>(kept.address());
+    if constexpr (copies) {
+      if (!(found.tag & Raw::movable)) return Bare(object);
+    }
+    return Bare(std::move(object));
+  }
+}
+
+template <class T>
+ILK_INLINE Result<T> Value::as() && {
+  if constexpr (std::is_class_v<T> && !std::is_same_v<T, std::string_view>) {
+    return argument(std::move(*this)).template as<T>();
+  } else {
+    return Handle::as<T>();
+  }
+}
+
+template <class T>
+Value Value::of(T&& value) {
+  using Bare = std::decay_t<T>;
+  if constexpr (std::is_base_of_v<Handle, Bare>) {
+    return argument(std::forward<T>(value)).copy().value();
+  } else if constexpr (std::is_same_v<Bare, const char*> || std::is_same_v<Bare, std::string_view>) {
+    return of(argument(value).template as<std::string>().value());
+  } else if constexpr (detail::Scalar<Bare>) {
+    return Value(argument(Bare(value)));
+  } else {
+    if (type_of<Bare>().size() == 0) detail::resolve(detail::type_use<Bare>);  // Offers the lifecycle.
+    return argument(std::forward<T>(value)).copy().value();
+  }
+}
+
+ILK_INLINE bool Type::is_a(const Type& other) const noexcept {
+  return detail::surely_derives(*this, other) || detail::derives(*this, other);
+}
+
+template <class... Args>
+ILK_INLINE Result<Value> Type::create(Args&&... arguments) const {
+  if constexpr (sizeof...(Args) == 0) {
+    return Result<Value>(detail::create(*this));
+  } else {
+    return create_with(detail::ArgumentPack<Args...>(std::forward<Args>(arguments)...));
+  }
+}
+
+template <class T>
+Result<void> Type::set(std::string_view name, T&& value) const {
+  return Result<void>::adopt(detail::set_static(*this, name, argument(std::forward<T>(value)).raw()));
+}
+
+template <class... Args>
+Result<Value> Type::call(std::string_view name, Args&&... arguments) const {
+  return call_with(name, detail::ArgumentPack<Args...>(std::forward<Args>(arguments)...));
+}
+
+}  // namespace ilk

@@ -1,0 +1,11 @@
+/* Symbol visibility, shared by the C and C++ headers. */
+#pragma once
+
+/* Exported by libilk. */
+#define ILK_API __attribute__((visibility("default")))
+
+/* Private to each binary that instantiates it, so that modules never bind to one another's records. */
+#define ILK_LOCAL __attribute__((visibility("hidden")))
+
+/* A hit path: inlined so that its values stay in registers. */
+#define ILK_INLINE __attribute__((always_inline)) inline

@@ -1,0 +1,114 @@
+// Members, and the table in which a type finds them. Their hit paths are defined in access.hpp.
+#pragma once
+
+#include <ilk/core/arguments.hpp>
+#include <ilk/core/overload.hpp>
+
+namespace ilk {
+
+enum class MemberKind : std::uint8_t {
+  field,
+  property,  ///< A getter, and perhaps a setter.
+  variable,  ///< A static member or a global.
+  constant,  ///< A scalar constant or an enumerator.
+  function,  ///< All the overloads of one name.
+};
+
+[[nodiscard]] ILK_API std::string_view to_string(MemberKind kind) noexcept;
+
+namespace detail {
+
+struct Declaration;
+struct MemberAccess;
+class TableBuilder;
+struct Upcast;
+
+/// What makes a member a descriptor. Each checks its receiver, which is void for a static use.
+struct MemberSlots {
+  Raw (*get)(const Member& member, Raw self) noexcept;
+  Raw (*set)(const Member& member, Raw self, Raw value) noexcept;
+  Raw (*call)(const Member& member, Raw self, const Arguments& arguments) noexcept;
+  Raw (*view)(const Member& member, Raw self) noexcept;
+};
+
+/// The uses of a member that are simple enough to do inline, on an object of exactly the type whose table it is in.
+struct Shortcut {
+  static constexpr std::uint8_t borrow = 16;
+
+  std::uintptr_t holder = 0;    // That type.
+  std::ptrdiff_t offset = 0;    // Of the field, or of the base that declares the method.
+  std::uintptr_t tag = 0;       // Of the Value that `get` or `call` gives.
+  std::uint8_t load = 0;        // For `get`: the size of a scalar, `borrow`, or 0 to ask the slot.
+  std::uint8_t readable = 0;    // The IlkBuiltin of a plain field, else 0.
+  std::uint8_t writable = 0;    // The same, if any such value may be stored.
+  std::uint8_t refused = 0;     // The receiver's flags that rule out the call.
+  std::uint64_t signature = 0;  // The plain arguments that `thunk` takes, as `add_to_signature` folds them; else 0.
+  Thunk thunk = nullptr;
+};
+
+inline constexpr std::uint64_t empty_signature = 1;
+inline constexpr std::size_t max_signature_length = 12;
+constexpr std::uint64_t add_to_signature(std::uint64_t signature, unsigned builtin) { return signature << 5 | builtin; }
+
+}  // namespace detail
+
+/// A named part of a type, own or inherited. Keep one to skip the look-up; it works on any object of its owner or of a
+/// derived class, and is quickest on the type that it was found in. A static member takes `View()` as its object.
+class Member {
+ public:
+  [[nodiscard]] std::string_view name() const noexcept { return name_.text(); }
+  [[nodiscard]] ILK_API MemberKind kind() const noexcept;
+  /// The class that declares it.
+  [[nodiscard]] ILK_API const Type& owner() const noexcept;
+  /// The type of its value; void for a function.
+  [[nodiscard]] ILK_API const Type& type() const noexcept;
+  [[nodiscard]] ILK_API bool is_static() const noexcept;
+  [[nodiscard]] ILK_API bool is_read_only() const noexcept;
+  /// Where a field begins in its owner.
+  [[nodiscard]] ILK_API std::size_t offset() const noexcept;
+  /// The width of a bit-field, and 0 for any other member.
+  [[nodiscard]] ILK_API unsigned bit_width() const noexcept;
+  [[nodiscard]] ILK_API std::span<const Overload* const> overloads() const noexcept;
+  /// For a function, its first overload's.
+  [[nodiscard]] ILK_API const Metadata& metadata() const noexcept;
+
+  /// As Handle's functions of the same names. `view` is View's `field`.
+  Result<Value> get(View object) const noexcept;
+  template <class T>
+  Result<T> get(View object) const;
+  template <class T>
+  Result<void> set(View object, T&& value) const;
+  template <class... Args>
+  Result<Value> call(View object, Args&&... arguments) const;
+  Result<Value> call_with(View object, const Arguments& arguments) const noexcept {
+    return Result<Value>(slots_->call(*this, object.raw(), arguments));
+  }
+  Result<View> view(View object) const noexcept { return Result<View>(slots_->view(*this, object.raw())); }
+
+ private:
+  friend detail::MemberAccess;
+  friend detail::TableBuilder;
+
+  explicit Member(Symbol symbol) noexcept : symbol_(&symbol.name()), name_(symbol.name()) {}
+
+  const Name* symbol_;
+  detail::Shortcut shortcut_;
+  Name name_;
+  const detail::MemberSlots* slots_ = nullptr;
+  const detail::Declaration* declaration_ = nullptr;
+  const detail::Upcast* upcast_ = nullptr;  // From the type whose table this is in, to the owner.
+};
+
+namespace detail {
+
+/// A type's own and inherited members, and its ancestors, in two open hash tables that are never full. It is immutable
+/// once published. A miss proves nothing, as the type may not have built its table yet.
+struct MemberTable {
+  std::size_t member_mask;
+  const Member* const* members;
+  std::size_t ancestor_mask;
+  const Type* const* ancestors;  // By id. A type is among its own.
+};
+
+}  // namespace detail
+}  // namespace ilk

@@ -1,0 +1,56 @@
+// One C++ function, as a description gives it.
+#pragma once
+
+#include <ilk/core/metadata.hpp>
+
+namespace ilk {
+
+/// The function that a thunk is: see IlkThunk for what it takes and gives.
+using Thunk = IlkWord (*)(void* self, const IlkWord* arguments, std::size_t count, void* result);
+
+enum class Passing : std::uint8_t { value, reference, const_reference, rvalue_reference };
+
+/// A type, and how a parameter or a result passes it.
+struct PassedType {
+  const Type* type;
+  Passing passing;
+
+  /// As C++ spells it, such as "const game::Vec2&".
+  [[nodiscard]] ILK_API std::string spelling() const;
+  bool operator==(const PassedType&) const = default;
+};
+
+struct Parameter : PassedType {
+  std::string_view name;  ///< Empty if the description has none.
+  bool has_default;
+  View default_value;  ///< Void if only the function itself knows its default, as with one read from a header.
+  const Metadata* metadata;
+};
+
+class Overload {
+ public:
+  std::string_view name;  ///< Empty for a constructor.
+  const Type* owner;      ///< The class or the module's scope that it is a member of.
+  PassedType result;
+  std::vector<Parameter> parameters;
+  const Metadata* metadata;
+
+  bool is_static : 1;  ///< Takes no object: a static method, a free function or a constructor.
+  bool is_const : 1;
+  bool is_lvalue_only : 1;  ///< Declared with &.
+  bool is_rvalue_only : 1;  ///< Declared with &&.
+  bool is_virtual : 1;
+  bool is_pure : 1;
+  bool is_explicit : 1;
+  bool is_conversion : 1;
+  bool is_free_operator : 1;  ///< Serves as a method of its first operand, which `parameters` leaves out.
+
+  std::uint8_t thunk_defaults;  ///< How many of the last arguments the thunk can do without.
+  Thunk thunk;
+
+  [[nodiscard]] bool is_constructor() const noexcept { return name.empty(); }
+  /// Such as "game::Player::heal(int32 amount, bool quietly = ...) const".
+  [[nodiscard]] ILK_API std::string signature() const;
+};
+
+}  // namespace ilk

@@ -1,0 +1,124 @@
+// A value, or the reason that there is none.
+#pragma once
+
+#include <new>
+#include <type_traits>
+
+#include <ilk/core/error.hpp>
+
+namespace ilk {
+namespace detail {
+
+/// Where a Result keeps its value or its error. View and Value have their own, which need no extra word.
+template <class T>
+class Outcome {
+ public:
+  ILK_INLINE explicit Outcome(T&& value) : value_(std::move(value)) {}
+  explicit Outcome(Error error) noexcept : error_(Ref<const Object>::adopt(std::move(error).detach().object())) {}
+  Outcome(const Outcome& other)
+    requires std::is_copy_constructible_v<T>
+      : error_(other.error_) {
+    if (!error_) ::new (static_cast<void*>(&value_)) T(other.value_);
+  }
+  Outcome(Outcome&& other) noexcept : error_(other.error_) {
+    if (!error_) ::new (static_cast<void*>(&value_)) T(std::move(other.value_));
+  }
+  Outcome& operator=(Outcome other) noexcept {
+    this->~Outcome();
+    return *::new (this) Outcome(std::move(other));
+  }
+  ILK_INLINE ~Outcome() {
+    if (!error_) value_.~T();
+  }
+
+  [[nodiscard]] ILK_INLINE bool failed() const noexcept { return static_cast<bool>(error_); }
+  [[nodiscard]] const Object* error() const noexcept { return error_.get(); }
+  ILK_INLINE T& get() noexcept { return value_; }
+  ILK_INLINE const T& get() const noexcept { return value_; }
+
+ private:
+  union {
+    T value_;
+  };
+  Ref<const Object> error_;
+};
+
+struct Nothing {};
+
+/// What all Results have in common.
+template <class Stored>
+class ResultBase {
+ public:
+  [[nodiscard]] ILK_INLINE bool ok() const noexcept { return !outcome_.failed(); }
+  ILK_INLINE explicit operator bool() const noexcept { return ok(); }
+
+  /// Requires `!ok()`.
+  [[nodiscard]] Error error() const noexcept {
+    const Object* error = outcome_.error();
+    error->retain();
+    return Error::adopt({Raw::counted, reinterpret_cast<IlkWord>(error) + sizeof(Object)});
+  }
+
+ protected:
+  template <class From>
+  ILK_INLINE ResultBase(std::in_place_t, From&& from) : outcome_(std::forward<From>(from)) {}
+
+  ILK_INLINE void check() const {
+    if (!ok()) [[unlikely]]
+      throw_error(outcome_.error());
+  }
+
+  Outcome<Stored> outcome_;
+};
+
+}  // namespace detail
+
+/// What every operation that can fail on data returns. `value()` throws `Exception` on failure; `*` and `->` require
+/// success.
+///
+///     if (ilk::Result<int> hp = player.get<int>("hp")) draw(*hp);
+///     else log(hp.error().message());
+template <class T>
+class [[nodiscard]] Result : public detail::ResultBase<T> {
+ public:
+  ILK_INLINE Result(T value) : detail::ResultBase<T>(std::in_place, std::move(value)) {}
+  Result(Error error) noexcept : detail::ResultBase<T>(std::in_place, std::move(error)) {}
+  /// Adopts what libilk returned, for a View or a Value.
+  ILK_INLINE explicit Result(detail::Raw raw) noexcept : detail::ResultBase<T>(std::in_place, raw) {}
+
+  ILK_INLINE T& value() & { return this->check(), **this; }
+  ILK_INLINE const T& value() const& { return this->check(), **this; }
+  ILK_INLINE T value() && { return this->check(), T(std::move(**this)); }
+  ILK_INLINE T value_or(T fallback) const& { return this->ok() ? **this : std::move(fallback); }
+
+  ILK_INLINE T& operator*() & noexcept { return this->outcome_.get(); }
+  ILK_INLINE const T& operator*() const& noexcept { return this->outcome_.get(); }
+  ILK_INLINE T operator*() && { return std::move(this->outcome_.get()); }
+  ILK_INLINE T* operator->() noexcept { return __builtin_addressof(**this); }
+  ILK_INLINE const T* operator->() const noexcept { return __builtin_addressof(**this); }
+};
+
+template <class T>
+class [[nodiscard]] Result<T&> : public detail::ResultBase<T*> {
+ public:
+  ILK_INLINE Result(T& value) noexcept : detail::ResultBase<T*>(std::in_place, __builtin_addressof(value)) {}
+  Result(Error error) noexcept : detail::ResultBase<T*>(std::in_place, std::move(error)) {}
+
+  ILK_INLINE T& value() const { return this->check(), **this; }
+  ILK_INLINE T& operator*() const noexcept { return *this->outcome_.get(); }
+  ILK_INLINE T* operator->() const noexcept { return this->outcome_.get(); }
+};
+
+template <>
+class [[nodiscard]] Result<void> : public detail::ResultBase<detail::Nothing> {
+ public:
+  ILK_INLINE Result() noexcept : ResultBase(std::in_place, detail::Nothing{}) {}
+  Result(Error error) noexcept : ResultBase(std::in_place, std::move(error)) {}
+
+  /// Adopts what libilk returned, which is a failure or holds no reference.
+  ILK_INLINE static Result adopt(detail::Raw raw) noexcept { return raw.failed() ? Error::adopt(raw) : Result(); }
+
+  ILK_INLINE void value() const { check(); }
+};
+
+}  // namespace ilk

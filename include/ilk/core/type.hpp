@@ -1,0 +1,169 @@
+// The type descriptor.
+#pragma once
+
+#include <span>
+
+#include <ilk/core/name.hpp>
+#include <ilk/core/result.hpp>
+
+namespace ilk {
+
+class Member;
+class Overload;
+class Value;
+class View;
+struct Arguments;
+struct Metadata;
+
+namespace detail {
+struct MemberTable;
+struct TypeState;
+}  // namespace detail
+
+enum class Kind : std::uint8_t {
+  none = ILK_KIND_VOID,  ///< `void`.
+  boolean = ILK_KIND_BOOL,
+  int8 = ILK_KIND_INT8,
+  int16 = ILK_KIND_INT16,
+  int32 = ILK_KIND_INT32,
+  int64 = ILK_KIND_INT64,
+  uint8 = ILK_KIND_UINT8,
+  uint16 = ILK_KIND_UINT16,
+  uint32 = ILK_KIND_UINT32,
+  uint64 = ILK_KIND_UINT64,
+  float32 = ILK_KIND_FLOAT32,
+  float64 = ILK_KIND_FLOAT64,
+  string = ILK_KIND_STRING,
+  enumeration = ILK_KIND_ENUM,
+  pointer = ILK_KIND_POINTER,
+  array = ILK_KIND_ARRAY,
+  slice = ILK_KIND_SLICE,
+  structure = ILK_KIND_STRUCT,
+  opaque = ILK_KIND_OPAQUE,  ///< Known only by name. It becomes a structure if a description arrives.
+};
+
+[[nodiscard]] ILK_API std::string_view to_string(Kind kind) noexcept;
+
+constexpr bool is_signed_integer(Kind kind) noexcept { return kind >= Kind::int8 && kind <= Kind::int64; }
+constexpr bool is_integer(Kind kind) noexcept { return kind >= Kind::int8 && kind <= Kind::uint64; }
+constexpr bool is_floating(Kind kind) noexcept { return kind == Kind::float32 || kind == Kind::float64; }
+constexpr bool is_number(Kind kind) noexcept { return is_integer(kind) || is_floating(kind); }
+
+/// A direct public base.
+struct Base {
+  const Type* type;
+  std::ptrdiff_t offset;           ///< Of a base that is not virtual.
+  void* (*upcast)(void* derived);  ///< Finds a virtual base; null for any other.
+
+  [[nodiscard]] bool is_virtual() const noexcept { return upcast != nullptr; }
+};
+
+struct Enumerator {
+  std::string_view name;
+  std::int64_t value;  ///< The same bits, for a uint64 of 2^63 or more.
+  const Metadata* metadata;
+};
+
+/// Everything that is known about one type. There is one Type for each, so compare addresses or use `==`.
+/// Compiled types are immortal, and so are the names, members and lists that they give out. Any thread may use a Type.
+class alignas(detail::Raw::flags + 1) Type : public Object {
+ public:
+  /// Unique in the process and never reused.
+  [[nodiscard]] std::uint32_t id() const noexcept { return id_; }
+  [[nodiscard]] Kind kind() const noexcept { return kind_.load(std::memory_order_acquire); }
+  /// The qualified name, such as "game::Player" or "std::vector<int32>".
+  [[nodiscard]] ILK_API std::string_view name() const;
+  bool operator==(const Type& other) const noexcept { return this == &other; }
+
+  /// 0 for void, and for a class that has only been seen behind pointers and references.
+  [[nodiscard]] std::size_t size() const noexcept { return lifecycle().size; }
+  [[nodiscard]] std::size_t align() const noexcept { return lifecycle().align; }
+  [[nodiscard]] const IlkLifecycle& lifecycle() const noexcept { return *lifecycle_.load(std::memory_order_acquire); }
+  [[nodiscard]] bool is_default_constructible() const noexcept { return lifecycle().flags & ILK_CAN_CONSTRUCT; }
+  [[nodiscard]] bool is_copyable() const noexcept { return lifecycle().flags & ILK_CAN_COPY; }
+  [[nodiscard]] bool is_movable() const noexcept { return lifecycle().flags & ILK_CAN_MOVE; }
+  [[nodiscard]] bool is_destructible() const noexcept { return lifecycle().flags & ILK_CAN_DESTROY; }
+
+  /// Whether a Value holds it in its own 16 bytes: a bool, a number, an enum or a raw pointer.
+  [[nodiscard]] bool is_scalar() const noexcept { return scalar_size_ != 0; }
+  [[nodiscard]] ILK_API bool is_polymorphic() const noexcept;
+  [[nodiscard]] ILK_API bool is_abstract() const noexcept;
+  /// Whether this class or a base has fields that no description lists, such as private ones.
+  [[nodiscard]] ILK_API bool has_hidden_state() const;
+
+  /// What a pointer points to, what a sequence holds, or an enum's underlying type. Null for other kinds.
+  [[nodiscard]] const Type* elem() const noexcept { return elem_; }
+  /// Whether that element is const.
+  [[nodiscard]] ILK_API bool is_elem_const() const noexcept;
+  /// The length of an array, and 0 for other kinds.
+  [[nodiscard]] ILK_API std::size_t len() const noexcept;
+
+  [[nodiscard]] ILK_API std::span<const Base> bases() const;
+  /// Whether this is `other` or derives from it.
+  [[nodiscard]] bool is_a(const Type& other) const noexcept;
+
+  /// Finds an own or inherited member by C++'s rules. Null if there is none, or if the name is ambiguous.
+  [[nodiscard]] ILK_API const Member* find_member(std::string_view name) const;
+  /// The same, with an error that names the nearest member or both candidates.
+  [[nodiscard]] ILK_API Result<const Member&> member(std::string_view name) const noexcept;
+  /// Every member that can be found by name: bases' first, each class's in the order of its description.
+  [[nodiscard]] ILK_API std::span<const Member* const> members() const;
+  /// Those of them that are the state of an object: its fields and properties.
+  [[nodiscard]] ILK_API std::span<const Member* const> fields() const;
+  /// The constructors beside the default, copy and move ones.
+  [[nodiscard]] ILK_API std::span<const Overload* const> constructors() const;
+  [[nodiscard]] ILK_API std::span<const Enumerator> enumerators() const;
+  [[nodiscard]] ILK_API const Metadata& metadata() const;
+
+  /// Makes an object with the constructor that fits best. An aggregate takes its fields, by position or by name.
+  template <class... Args>
+  Result<Value> create(Args&&... arguments) const;
+  ILK_API Result<Value> create_with(const Arguments& arguments) const noexcept;
+
+  /// Use the static members and enumerators, as `View`'s functions of the same names use an object's.
+  ILK_API Result<Value> get(std::string_view name) const noexcept;
+  template <class T>
+  Result<void> set(std::string_view name, T&& value) const;
+  template <class... Args>
+  Result<Value> call(std::string_view name, Args&&... arguments) const;
+  ILK_API Result<Value> call_with(std::string_view name, const Arguments& arguments) const noexcept;
+
+  /// The members as look-up sees them. Until the type's first use it is empty.
+  [[nodiscard]] ILK_INLINE const detail::MemberTable& table() const noexcept {
+    return *table_.load(std::memory_order_acquire);
+  }
+
+ private:
+  friend detail::TypeState;
+
+  constexpr Type(const Type* metaclass, const detail::MemberTable* table, std::uint32_t id, Kind kind,
+                 std::uint8_t scalar_size, const IlkLifecycle* lifecycle, const Type* elem,
+                 detail::TypeState* state) noexcept
+      : Object(metaclass, immortal),
+        table_(table),
+        lifecycle_(lifecycle),
+        elem_(elem),
+        state_(state),
+        id_(id),
+        kind_(kind),
+        scalar_size_(scalar_size) {}
+
+  mutable std::atomic<const detail::MemberTable*> table_;
+  mutable std::atomic<const IlkLifecycle*> lifecycle_;
+  const Type* elem_;
+  detail::TypeState* state_;
+  std::uint32_t id_;
+  mutable std::atomic<Kind> kind_;
+  std::uint8_t scalar_size_;
+};
+
+namespace detail {
+
+/// The built-in types, indexed by IlkBuiltin, and then those of ilk's own Objects.
+inline constexpr int builtin_metaclass = ILK_BUILTIN_STRING + 1;
+inline constexpr int builtin_error = builtin_metaclass + 1;
+inline constexpr int builtin_count = builtin_error + 1;
+ILK_API extern const Type builtin_types[builtin_count];
+
+}  // namespace detail
+}  // namespace ilk

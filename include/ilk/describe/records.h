@@ -1,0 +1,116 @@
+/* What a description says to libilk: a stream of records, each one call of IlkScope::add.
+ *
+ * The C++20 builder and the C++26 front end emit nothing else. Built modules hold these layouts and numbers, so they
+ * are frozen; a new kind of record needs a new ILK_ABI_VERSION, and libilk reads every version up to its own. */
+#pragma once
+
+#include <ilk/core/type_record.h>
+
+#define ILK_ABI_VERSION 1
+
+/* The most parameters that a described function may have. */
+#define ILK_MAX_PARAMETERS 64
+
+/* Calls one C++ function, and lets its exceptions through.
+ *
+ * `self` is the object, already cast to the class that was being described, and null for a static or free function.
+ * There are `count` arguments: fewer than the parameters when the function's own defaults are to fill the rest.
+ * A scalar passed by value is its own word. Every other argument is an address, and a parameter passed by value is
+ * initialised by moving from it: libilk has made a copy if the caller's value had to survive.
+ * A scalar result is returned as its word, and a reference as its address. Any other result, and a constructor's
+ * object, is constructed in `result`. */
+typedef IlkWord (*IlkThunk)(void* self, const IlkWord* arguments, size_t count, void* result);
+
+/* Each comment gives what `name`, `detail` and `value` hold, and the two small numbers `a` and `b` of the head.
+ * Unless it says otherwise `detail` is one IlkTypeUse. In a module's scope, names are qualified: "game::spawn". */
+enum IlkRecordKind {
+  /* A class or an enum, in a module's scope; `add` returns the type's scope. The use has a lifecycle.
+   * value: the std::type_info of a polymorphic class, else 0. Flags: HIDDEN_STATE, ABSTRACT, AGGREGATE. */
+  ILK_RECORD_TYPE,
+  /* Another name for a type, in a module's scope. */
+  ILK_RECORD_ALIAS,
+  /* Records that are emitted when the scope is first used, which keeps loading quick. They hold no TYPE or ALIAS.
+   * value: void (*)(IlkScope*, const void* detail). detail: anything. */
+  ILK_RECORD_DEFERRED,
+  /* A public base. value: its offset or, with the flag VIRTUAL, void* (*)(void* derived). */
+  ILK_RECORD_BASE,
+  /* value: the offset. For a bit-field, a: the first bit (0 to 7) in that byte, b: the width. */
+  ILK_RECORD_FIELD,
+  /* A static member or a global. value: its address, or 0 if it is never defined. */
+  ILK_RECORD_VARIABLE,
+  /* A scalar constant or, in an enum's scope, an enumerator. value: its word. libilk itself makes the enumerators of
+   * an unscoped enum visible in the enclosing scope. */
+  ILK_RECORD_CONSTANT,
+  /* One overload. detail: the uses of the result and of the `a` parameters, of which the last `b` may be left out.
+   * value: the IlkThunk. Flags: STATIC (implied in a module's scope), CONST, LVALUE, RVALUE, VIRTUAL, PURE, and for
+   * a conversion operator CONVERSION and EXPLICIT. Operators are named "operator+", "operator()", "operator bool".
+   * libilk itself makes a free operator a method of the class of its first parameter. */
+  ILK_RECORD_FUNCTION,
+  /* As FUNCTION, with no name and a void result. Flag: EXPLICIT. The default, copy and move constructors need no
+   * record: they come from the lifecycle. */
+  ILK_RECORD_CONSTRUCTOR,
+  /* As FUNCTION: a property's getter, which has no parameters. */
+  ILK_RECORD_GETTER,
+  /* As FUNCTION: the setter of the property of the same name, which has one parameter. */
+  ILK_RECORD_SETTER,
+  /* Parameter number `a` of the latest function or constructor. name: may be null. */
+  ILK_RECORD_PARAMETER,
+  /* Something that was left out. name: qualified, in any scope. detail: the reason, as static text. */
+  ILK_RECORD_SKIPPED,
+
+  /* The rest are notes. A note is on the latest member or parameter of its scope or, with the flag ON_SCOPE, on the
+   * scope's own type. Where it has a typed value, `value` is a scalar's word, or the address of any other value,
+   * which must last for ever. */
+  ILK_NOTE_DOC,         /* name: the text. */
+  ILK_NOTE_RENAME,      /* name: the name in stored data. */
+  ILK_NOTE_FORMER_NAME, /* name: a name that stored data may still use. */
+  ILK_NOTE_SKIP,
+  ILK_NOTE_READ_ONLY,
+  ILK_NOTE_MINIMUM, /* A typed number. */
+  ILK_NOTE_MAXIMUM, /* A typed number. */
+  ILK_NOTE_ADOPTS,  /* On a raw pointer parameter: the callee will delete it. */
+  ILK_NOTE_OWNED,   /* On a function: the caller must delete the raw pointer that it returns. */
+  ILK_NOTE_DEFAULT, /* On a parameter: a typed value, used when the argument is left out. */
+  ILK_NOTE_CUSTOM,  /* A typed value of the user's. */
+};
+
+enum IlkRecordFlags {
+  ILK_FLAG_CONST = 1 << 0,
+  ILK_FLAG_STATIC = 1 << 1,
+  ILK_FLAG_VIRTUAL = 1 << 2,
+  ILK_FLAG_EXPLICIT = 1 << 3,
+  ILK_FLAG_PURE = 1 << 4,
+  ILK_FLAG_CONVERSION = 1 << 5,
+  ILK_FLAG_LVALUE = 1 << 6,       /* Declared with &. */
+  ILK_FLAG_RVALUE = 1 << 7,       /* Declared with &&. */
+  ILK_FLAG_HIDDEN_STATE = 1 << 8, /* The class has fields or bases that the description leaves out. */
+  ILK_FLAG_ABSTRACT = 1 << 9,
+  ILK_FLAG_AGGREGATE = 1 << 10,
+  ILK_FLAG_ON_SCOPE = 1 << 11,
+};
+
+/* The first argument of a record. */
+#define ILK_HEAD(kind, a, b, flags) \
+  ((uint64_t)(kind) | (uint64_t)(a) << 8 | (uint64_t)(b) << 16 | (uint64_t)(flags) << 24)
+
+/* Where records go: a module, or a type in it. libilk copies `name`; `detail` must last for ever. `add` never throws,
+ * and returns the scope itself unless the record opens another. */
+typedef struct IlkScope IlkScope;
+struct IlkScope {
+  IlkScope* (*add)(IlkScope* self, uint64_t head, const char* name, const void* detail, IlkWord value);
+};
+
+/* One ILK_MODULE block. A shared object may hold several, which load as one module, named after the first. */
+typedef struct IlkModulePart {
+  const char* name;
+  void (*describe)(IlkScope* module);
+} IlkModulePart;
+
+/* A module's one entry point, which has this name and gives the first of its parts and how many there are. */
+#define ILK_MODULE_ENTRY_NAME "ilk_module_entry"
+typedef const IlkModulePart* (*IlkModuleEntry)(size_t* count);
+
+/* A module also has an ELF note with this owner and type, whose four bytes are its ILK_ABI_VERSION. The loader reads
+ * it before it runs any of the file's code. */
+#define ILK_MODULE_NOTE_OWNER "ilk"
+#define ILK_MODULE_NOTE_TYPE 1

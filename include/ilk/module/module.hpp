@@ -1,0 +1,76 @@
+// Modules: descriptions that are loaded from a file or linked into the program.
+#pragma once
+
+#include <ilk/describe/records.h>
+#include <ilk/core/access.hpp>
+
+namespace ilk {
+namespace detail {
+struct ModuleState;
+}
+
+/// A declaration that a description left out.
+struct Skipped {
+  std::string_view name;
+  std::string_view reason;
+};
+
+/// A name that a module gives to a type beside the type's own.
+struct Alias {
+  std::string_view name;
+  const Type* type;
+};
+
+/// A handle on a loaded module. Modules are never unloaded, so it and all that it gives out stay valid.
+class ILK_API Module {
+ public:
+  explicit Module(const detail::ModuleState& state) noexcept : state_(&state) {}
+
+  [[nodiscard]] std::string_view name() const noexcept;
+  /// The file that it came from; empty if it is linked into the program.
+  [[nodiscard]] std::string_view path() const noexcept;
+
+  /// Finds a type that this module describes, by its qualified name or an alias. Null if there is none.
+  [[nodiscard]] const Type* find_type(std::string_view name) const noexcept;
+  /// The same, with an error that suggests the nearest name.
+  Result<const Type&> type(std::string_view name) const noexcept;
+  /// The classes and enums that it describes, in the order of their description.
+  [[nodiscard]] std::span<const Type* const> types() const noexcept;
+  [[nodiscard]] std::vector<Alias> aliases() const;
+  [[nodiscard]] std::vector<Skipped> skipped() const;
+
+  /// A type whose static members are the module's free functions, variables and constants, by qualified name.
+  [[nodiscard]] const Type& scope() const noexcept;
+
+  ///     game.call("game::spawn", "goblin");
+  Result<Value> get(std::string_view name) const noexcept { return scope().get(name); }
+  template <class T>
+  Result<void> set(std::string_view name, T&& value) const {
+    return scope().set(name, std::forward<T>(value));
+  }
+  template <class... Args>
+  Result<Value> call(std::string_view name, Args&&... arguments) const {
+    return scope().call(name, std::forward<Args>(arguments)...);
+  }
+
+  bool operator==(const Module&) const = default;
+
+ private:
+  const detail::ModuleState* state_;
+};
+
+/// Loads the module at `path`, which runs its code. A file that is already loaded gives the same Module.
+ILK_API Result<Module> load(std::string_view path) noexcept;
+
+/// Loads one block that is linked into the program, once. ILK_LOAD calls this.
+ILK_API Result<Module> load(const IlkModulePart& part) noexcept;
+
+}  // namespace ilk
+
+/// Loads the `ILK_MODULE(name, m)` block that is linked into this program, and gives a Result<Module>. Naming the block
+/// is what makes the linker keep it, in a static library too.
+#define ILK_LOAD(name)                                                 \
+  ([] {                                                                \
+    const IlkModulePart* ilk_module_##name() asm("ilk_module_" #name); \
+    return ::ilk::load(*ilk_module_##name());                          \
+  }())
