@@ -118,18 +118,18 @@ consteval IlkLifecycle make_lifecycle() {
 }
 
 template <class T>
-inline constexpr IlkLifecycle class_lifecycle = make_lifecycle<T>();
+ILK_LOCAL inline constexpr IlkLifecycle class_lifecycle = make_lifecycle<T>();
 
 /// Serves every type that is nothing but its bytes.
 template <std::size_t size, std::uint32_t align>
-inline constexpr IlkLifecycle plain_lifecycle{size,
-                                              align,
-                                              ILK_CAN_CONSTRUCT | ILK_ZERO_FIRST | ILK_CAN_DESTROY | ILK_CAN_COPY |
-                                                  ILK_CAN_MOVE | ILK_CAN_COPY_ASSIGN | ILK_CAN_MOVE_ASSIGN |
-                                                  ILK_TRIVIAL_COPY,
-                                              nullptr,
-                                              nullptr,
-                                              nullptr};
+ILK_LOCAL inline constexpr IlkLifecycle plain_lifecycle{size,
+                                                        align,
+                                                        ILK_CAN_CONSTRUCT | ILK_ZERO_FIRST | ILK_CAN_DESTROY |
+                                                            ILK_CAN_COPY | ILK_CAN_MOVE | ILK_CAN_COPY_ASSIGN |
+                                                            ILK_CAN_MOVE_ASSIGN | ILK_TRIVIAL_COPY,
+                                                        nullptr,
+                                                        nullptr,
+                                                        nullptr};
 
 /// Gives a C array the operations of a class.
 template <class Array>

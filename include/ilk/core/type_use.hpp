@@ -6,7 +6,7 @@
 
 #include <ilk/core/lifecycle.hpp>
 
-#pragma GCC visibility push(hidden)
+#pragma GCC visibility push(hidden)  // GCC does not apply it to variable templates, which say ILK_LOCAL.
 
 /// Its mangled name is T's key. Unlike T's own type_info, it exists for incomplete types and is never exported.
 template <class T>
@@ -34,7 +34,7 @@ consteval IlkTypeRecord make_type_record() {
 }
 
 template <class T>
-inline constinit IlkTypeRecord type_record = make_type_record<T>();
+ILK_LOCAL inline constinit IlkTypeRecord type_record = make_type_record<T>();
 
 /// `by_value` says that T is complete here, so that its lifecycle can be offered.
 template <class T, bool by_value>
@@ -55,11 +55,11 @@ consteval IlkTypeUse make_type_use() {
 
 /// T as a parameter, a result or a field: it may be const, and a reference. A T that is no reference is complete.
 template <class T>
-inline constexpr IlkTypeUse type_use = make_type_use<T, !std::is_reference_v<T>>();
+ILK_LOCAL inline constexpr IlkTypeUse type_use = make_type_use<T, !std::is_reference_v<T>>();
 
 /// T as the target of a pointer: it may be incomplete.
 template <class T>
-inline constexpr IlkTypeUse type_mention = make_type_use<T, false>();
+ILK_LOCAL inline constexpr IlkTypeUse type_mention = make_type_use<T, false>();
 
 template <Enum T>
 struct Adapter<T> {
@@ -84,7 +84,7 @@ template <class T, class Deleter>
 struct Adapter<std::unique_ptr<T, Deleter>> {
   using Pointer = std::unique_ptr<T, Deleter>;
 
-  static consteval IlkPointerOperations make_operations() {
+  static constexpr IlkPointerOperations make_operations() {
     IlkPointerOperations made{sizeof made, &get, nullptr, nullptr};
     if constexpr (std::is_same_v<Deleter, std::default_delete<T>>) made = {sizeof made, &get, &adopt, &yield};
     return made;
@@ -130,7 +130,7 @@ template <Complete T, class Allocator>
 struct Adapter<std::vector<T, Allocator>> {
   using Vector = std::vector<T, Allocator>;
 
-  static consteval IlkSequenceOperations make_operations() {
+  static constexpr IlkSequenceOperations make_operations() {
     IlkSequenceOperations made{sizeof made, &length, &at, nullptr, nullptr};
     constexpr std::uint32_t flags = lifecycle_flags<T>();
     if constexpr (flags & ILK_CAN_MOVE) made.append = &append;

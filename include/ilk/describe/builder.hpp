@@ -1,0 +1,82 @@
+// What an ILK_MODULE block describes its types with.
+#pragma once
+
+#include <ilk/describe/entry.hpp>
+#include <ilk/describe/type_builder.hpp>
+
+ILK_DETAIL_BEGIN_DESCRIBING
+
+namespace ilk {
+
+/// Adds declarations to a module, under their qualified names. It and the builders that it returns may be used only
+/// while the block runs. Describing a type again adds to it.
+class ModuleBuilder {
+ public:
+  explicit ModuleBuilder(IlkScope* module) : module_(module) {}
+
+  /// A class or a union. What is listed counts as the whole of its state.
+  template <class T, class... Notes>
+  ILK_INLINE ClassBuilder<T> type(const char* name, Notes... notes) const {
+    static_assert((std::is_class_v<T> || std::is_union_v<T>) && !std::is_const_v<T>,
+                  "expected a class: use .enumeration for an enum, and .alias for any other type");
+    IlkScope* scope = detail::add_type<T>(module_, name, 0);
+    (detail::NoteWriter<detail::Place::type, T>(scope).add(std::move(notes)), ...);
+    return ClassBuilder<T>(scope);
+  }
+
+  template <class E, class... Notes>
+  EnumBuilder<E> enumeration(const char* name, Notes... notes) const {
+    static_assert(detail::Enum<E>, "expected an enum of up to 64 bits");
+    IlkScope* scope = detail::add_type<E>(module_, name, 0);
+    (detail::NoteWriter<detail::Place::type, E>(scope).add(std::move(notes)), ...);
+    return EnumBuilder<E>(scope);
+  }
+
+  /// One overload of a free function or operator. It takes parameters and notes as a method does.
+  template <auto pointer, class... Extras>
+  const ModuleBuilder& function(const char* name, Extras... extras) const {
+    static_assert(!std::is_member_pointer_v<decltype(pointer)>, "this is a member: describe it with its class");
+    using Signature = typename detail::Callable<decltype(pointer)>::Type;
+    module_->add(module_, ILK_HEAD(ILK_RECORD_FUNCTION, Signature::arity, 0, ILK_FLAG_STATIC), name, Signature::uses,
+                 reinterpret_cast<IlkWord>(&Signature::template call_function<pointer>));
+    if constexpr (sizeof...(Extras) != 0) Signature::add_extras(module_, std::move(extras)...);
+    return *this;
+  }
+
+  template <auto pointer, class... Notes>
+  const ModuleBuilder& variable(const char* name, Notes... notes) const {
+    detail::add_variable<pointer>(module_, name, std::move(notes)...);
+    return *this;
+  }
+
+  template <class Value, class... Notes>
+  const ModuleBuilder& constant(const char* name, Value value, Notes... notes) const {
+    detail::add_constant(module_, name, std::move(value));
+    (detail::NoteWriter<detail::Place::constant, Value>(module_).add(std::move(notes)), ...);
+    return *this;
+  }
+
+  /// Another name by which T can be found.
+  template <class T>
+  const ModuleBuilder& alias(const char* name) const {
+    static_assert(!std::is_reference_v<T>, "a reference has no Type of its own");
+    module_->add(module_, ILK_RECORD_ALIAS, name, &detail::type_mention<T>, 0);
+    return *this;
+  }
+
+ private:
+  IlkScope* module_;
+};
+
+namespace detail {
+
+template <void (*block)(ModuleBuilder&)>
+void run_block(IlkScope* module) {
+  ModuleBuilder builder(module);
+  block(builder);
+}
+
+}  // namespace detail
+}  // namespace ilk
+
+ILK_DETAIL_END_DESCRIBING
