@@ -3,3 +3,7 @@
 #pragma once
 
 #include <ilk/describe/builder.hpp>
+
+#ifdef __cpp_impl_reflection
+#include <ilk/describe/cxx26/reflect.hpp>
+#endif

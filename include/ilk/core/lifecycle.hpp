@@ -28,17 +28,12 @@ consteval std::uint32_t lifecycle_flags() {
   std::uint32_t flags = 0;
   if constexpr (is_destructible<T>()) {
     flags |= ILK_CAN_DESTROY;
-    if constexpr (std::is_default_constructible_v<T>) flags |= ILK_CAN_CONSTRUCT | ILK_ZERO_FIRST;
-    if constexpr (is_copyable<T>()) flags |= ILK_CAN_COPY;
-    // A class with no move constructor of its own is moved by copying, which may not compile.
-    constexpr bool false_claim = std::is_copy_constructible_v<T> && !is_copyable<T>();
-    if constexpr (std::is_move_constructible_v<T> && (!false_claim || std::is_nothrow_move_constructible_v<T>)) {
-      flags |= ILK_CAN_MOVE;
-    }
-    if constexpr (std::is_copy_assignable_v<T> && !false_claim) flags |= ILK_CAN_COPY_ASSIGN;
-    if constexpr (std::is_move_assignable_v<T> && (!false_claim || std::is_nothrow_move_assignable_v<T>)) {
-      flags |= ILK_CAN_MOVE_ASSIGN;
-    }
+    if (std::is_default_constructible_v<T>) flags |= ILK_CAN_CONSTRUCT | ILK_ZERO_FIRST;
+    if (std::is_copy_constructible_v<T>) flags |= ILK_CAN_COPY;
+    if (std::is_move_constructible_v<T>) flags |= ILK_CAN_MOVE;
+    if (std::is_copy_assignable_v<T>) flags |= ILK_CAN_COPY_ASSIGN;
+    if (std::is_move_assignable_v<T>) flags |= ILK_CAN_MOVE_ASSIGN;
+    flags &= ~false_claims<T>;
     if constexpr (OwnOperatorNew<T> && OwnOperatorDelete<T>) flags |= ILK_CAN_ALLOCATE;
     if constexpr ((std::has_virtual_destructor_v<T> || OwnOperatorDelete<T>) && requires(T* p) { delete p; }) {
       flags |= ILK_CAN_DELETE;
@@ -70,10 +65,11 @@ void share_object(T* object, std::shared_ptr<void>& owner) {
 }
 
 template <class T, std::uint32_t flags>
-void* manage_object(const IlkLifecycle*, int operation, void* target, [[maybe_unused]] void* source) {
+[[gnu::cold]] void* manage_object(const IlkLifecycle*, int operation, void* target, [[maybe_unused]] void* source) {
   [[maybe_unused]] T* const to = static_cast<T*>(target);
   [[maybe_unused]] T* const from = static_cast<T*>(source);
-  constexpr std::uint32_t asked = flags & ILK_TRIVIAL_COPY ? flags & ~(ILK_CAN_COPY | ILK_CAN_MOVE) : flags;
+  constexpr std::uint32_t asked =
+      flags & ILK_TRIVIAL_COPY ? flags & ~std::uint32_t{ILK_CAN_COPY | ILK_CAN_MOVE} : flags;
   switch (operation) {
     case ILK_COPY:
       if constexpr (asked & ILK_CAN_COPY) ::new (target) T(static_cast<const T&>(*from));
@@ -137,6 +133,12 @@ struct WholeArray {
   Array elements;
 };
 
+template <class Array>
+struct Wrapper<WholeArray<Array>> {
+  template <class... Open>
+  static constexpr std::uint32_t claims = false_claims<Array, Open...>;
+};
+
 template <class T>
 consteval const IlkLifecycle* lifecycle_of() {
   if constexpr (std::is_class_v<T> || std::is_union_v<T>) {
@@ -149,11 +151,6 @@ consteval const IlkLifecycle* lifecycle_of() {
 }
 
 }  // namespace ilk::detail
-
-/// An array is as copyable as its elements.
-template <class Array>
-inline constexpr bool ilk::enable_copy<ilk::detail::WholeArray<Array>> =
-    ilk::detail::is_copyable<std::remove_all_extents_t<Array>>();
 
 #pragma GCC visibility pop
 #pragma GCC diagnostic pop

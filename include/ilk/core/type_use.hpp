@@ -80,7 +80,7 @@ struct Adapter<T[length]> {
 /// A unique_ptr whose target can be destroyed here. Any other is opaque.
 template <class T, class Deleter>
   requires(!std::is_array_v<T> && std::is_same_v<typename std::unique_ptr<T, Deleter>::pointer, T*> &&
-           (!std::is_same_v<Deleter, std::default_delete<T>> || (Complete<T> && std::is_destructible_v<T>)))
+           (!std::is_same_v<Deleter, std::default_delete<T>> || (Complete<T> && is_destructible<T>())))
 struct Adapter<std::unique_ptr<T, Deleter>> {
   using Pointer = std::unique_ptr<T, Deleter>;
 

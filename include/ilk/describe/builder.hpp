@@ -64,6 +64,21 @@ class ModuleBuilder {
     return *this;
   }
 
+#ifdef __cpp_impl_reflection
+  /// Describes all that is public in a class, an enum or a namespace. An alias of a template instance names it.
+  ///
+  /// A Selection is a class with any of these, each a `static constexpr std::string_view` array:
+  /// - `headers` and `folders`: only what is declared in these files or under these folders, spelled as in `__FILE__`;
+  /// - `namespaces`: only what is in these;
+  /// - `excluded`: the qualified names of types, namespaces and members to leave out.
+  template <std::meta::info entity, class Selection = void>
+  const ModuleBuilder& reflect() const;
+
+  /// Describes what Selection picks from every namespace.
+  template <class Selection>
+  const ModuleBuilder& reflect() const;
+#endif
+
  private:
   IlkScope* module_;
 };

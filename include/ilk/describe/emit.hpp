@@ -52,9 +52,9 @@ void add_base(IlkScope* scope) {
     // Converting to a base that is not virtual only adds its offset, so any aligned address serves.
     constexpr IlkWord origin = alignof(Derived) << 12;
     const auto base = reinterpret_cast<IlkWord>(static_cast<Base*>(reinterpret_cast<Derived*>(origin)));
-    scope->add(scope, ILK_RECORD_BASE, nullptr, &type_use<Base>, base - origin);
+    scope->add(scope, ILK_RECORD_BASE, nullptr, &type_mention<Base>, base - origin);
   } else {
-    scope->add(scope, ILK_HEAD(ILK_RECORD_BASE, 0, 0, ILK_FLAG_VIRTUAL), nullptr, &type_use<Base>,
+    scope->add(scope, ILK_HEAD(ILK_RECORD_BASE, 0, 0, ILK_FLAG_VIRTUAL), nullptr, &type_mention<Base>,
                reinterpret_cast<IlkWord>(&upcast<Derived, Base>));
   }
 }

@@ -1,0 +1,168 @@
+// The records of one reflected member: a base, a field, a variable, a constant or a function.
+#pragma once
+
+#include <ilk/describe/cxx26/contents.hpp>
+#include <ilk/describe/emit_notes.hpp>
+
+ILK_DETAIL_BEGIN_DESCRIBING
+
+namespace ilk::detail::cxx26 {
+
+template <info entity, Place place, class Subject>
+void add_annotations(IlkScope* scope) {
+  template for (constexpr info annotation : std::define_static_array(annotations_of(entity))) {
+    NoteWriter<place, Subject>(scope).add([:constant_of(annotation):]);
+  }
+}
+
+consteval bool is_annotated(info entity) { return !annotations_of(entity).empty(); }
+
+inline void add_skipped(IlkScope* scope, const char* name, const char* reason) {
+  scope->add(scope, ILK_RECORD_SKIPPED, name, reason, 0);
+}
+
+/// Where a field begins in `type`, in bits. It may lie in anonymous unions and structs.
+consteval std::size_t bit_offset(info type, info field) {
+  const std::size_t offset = offset_of(field).total_bits();
+  const info holder = parent_of(field);
+  if (holder == type) return offset;
+  for (const info outer : nonstatic_data_members_of(parent_of(holder), meta::access_context::unchecked())) {
+    if (remove_cv(type_of(outer)) == holder) return offset + bit_offset(type, outer);
+  }
+  std::unreachable();
+}
+
+consteval std::uint64_t field_head(info field, std::size_t offset) {
+  if (!is_bit_field(field)) return ILK_RECORD_FIELD;
+  const std::size_t declared = bit_size_of(field), most = bit_size_of(type_of(field));
+  return ILK_HEAD(ILK_RECORD_FIELD, offset % 8, declared < most ? declared : most, 0);
+}
+
+/// Reaches data that has no fixed place: what a reference field refers to, or a thread's own variable.
+template <info data, class Value = std::remove_reference_t<typename[:type_of(data):]>>
+struct Indirect {
+  using Bare = std::remove_cv_t<Value>;
+
+  static Value& locate([[maybe_unused]] void* self) {
+    if constexpr (is_variable(data)) {
+      return [:data:];
+    } else {
+      return static_cast<[:parent_of(data):]*>(self)->[:data:];
+    }
+  }
+  static IlkWord get(void* self, const IlkWord*, std::size_t, void*) { return address_word(locate(self)); }
+  static IlkWord set(void* self, const IlkWord* words, std::size_t, void*) {
+    locate(self) = take<const Bare&>(words[0]);
+    return 0;
+  }
+
+  static void add_property(IlkScope* scope, const char* name) {
+    constexpr unsigned flags = is_variable(data) ? ILK_FLAG_STATIC : 0;
+    scope->add(scope, ILK_HEAD(ILK_RECORD_GETTER, 0, 0, flags ? flags : unsigned{ILK_FLAG_CONST}), name,
+               signature_uses<Value&>, reinterpret_cast<IlkWord>(&get));
+    // A class that is only referred to may be incomplete, so it is changed through its own members.
+    if constexpr (std::is_same_v<Value, Bare> && !std::is_array_v<Value> &&
+                  (is_variable(data) || Scalar<Bare> || builtin_of<Bare> != ILK_BUILTIN_NONE)) {
+      if constexpr (lifecycle_flags<Bare>() & ILK_CAN_COPY_ASSIGN) {
+        scope->add(scope, ILK_HEAD(ILK_RECORD_SETTER, 1, 0, flags), name, signature_uses<void, const Bare&>,
+                   reinterpret_cast<IlkWord>(&set));
+      }
+    }
+  }
+};
+
+/// Whether this is a number or an enum whose value the compiler knows. It may have no definition to point to.
+consteval bool is_scalar_constant(info variable) {
+  const info type = type_of(variable);
+  if (!is_const_type(type) || is_pointer_type(type) || !holds(^^Scalar, remove_cv(type))) return false;
+  try {
+    return constant_of(variable) != info{};
+  } catch (const meta::exception&) {
+    return false;
+  }
+}
+
+template <info variable>
+void add_reflected_variable(IlkScope* scope, const char* name) {
+  using Value = [:type_of(variable):];
+  if constexpr (is_scalar_constant(variable)) {
+    add_constant(scope, name, [:constant_of(variable):]);
+  } else if constexpr (has_thread_storage_duration(variable)) {
+    Indirect<variable>::add_property(scope, name);
+  } else {
+    scope->add(scope, ILK_RECORD_VARIABLE, name, &type_use<Value>, address_word<Value>([:variable:]));
+  }
+}
+
+template <info function>
+ILK_INLINE void add_reflected_parameters(IlkScope* scope) {
+  unsigned index = 0;
+  template for (constexpr info parameter : std::define_static_array(passed_parameters(function))) {
+    constexpr const char* name = has_identifier(parameter) ? identifier_of(parameter).data() : nullptr;
+    scope->add(scope, ILK_HEAD(ILK_RECORD_PARAMETER, index++, 0, 0), name, nullptr, 0);
+    if constexpr (is_annotated(parameter)) {
+      add_annotations<parameter, Place::parameter, typename[:type_of(parameter):]>(scope);
+    }
+  }
+}
+
+template <info base>
+void add_reflected_base(IlkScope* scope) {
+  add_base<typename[:parent_of(base):], typename[:type_of(base):]>(scope);
+}
+
+/// The most members that one function emits, as the time to optimise a function grows faster than its length.
+inline constexpr std::size_t batch_size = 64;
+
+consteval std::span<const info> batch(std::span<const info> list, std::size_t first) {
+  return list.subspan(first, list.size() - first < batch_size ? list.size() - first : batch_size);
+}
+
+/// Emits the members of `subject` from the `first` on. It is the function of a deferred record.
+template <class Selection, info subject, std::size_t first>
+[[gnu::cold, gnu::noinline]] void add_members(IlkScope* scope, const void*) {
+  template for (constexpr info member : batch(contents_of<Selection, subject>.members, first)) {
+    if constexpr (constexpr const char* reason = obstacle(filter_of<Selection>, subject, member); reason != nullptr) {
+      add_skipped(scope, std::define_static_string(full_name(subject, member)), reason);
+    } else if constexpr (is_base(member)) {
+      add_reflected_base<member>(scope);
+    } else if constexpr (is_function(member)) {
+      constexpr FunctionRecord record = function_record(member);
+      constexpr const char* name = is_constructor(member) ? nullptr : record_name(subject, member);
+      scope->add(scope, record.head, name, record.uses, reinterpret_cast<IlkWord>(record.thunk));
+      if constexpr (is_annotated(member)) {
+        add_annotations<member, Place::function, typename[:is_constructor(member) ? ^^void : return_type_of(member):]>(
+            scope);
+      }
+      if constexpr (record.has_parameter_records) add_reflected_parameters<member>(scope);
+    } else {
+      using Value = [:type_of(member):];
+      constexpr const char* name = record_name(subject, member);
+      if constexpr (is_enumerator(member)) {
+        // An anonymous enum has no Type to belong to, so its enumerators are the integers that they promote to.
+        if constexpr (is_anonymous(parent_of(member))) {
+          add_constant(scope, name, +[:member:]);
+        } else {
+          add_constant(scope, name, [:member:]);
+        }
+      } else if constexpr (is_variable(member)) {
+        add_reflected_variable<member>(scope, name);
+      } else if constexpr (std::is_reference_v<Value>) {
+        Indirect<member>::add_property(scope, name);
+      } else {
+        constexpr std::size_t offset = bit_offset(subject_type(subject), member);
+        scope->add(scope, field_head(member, offset), name, &type_use<Value>, offset / 8);
+      }
+      if constexpr (is_annotated(member)) {
+        add_annotations<member, is_enumerator(member) ? Place::constant : Place::data, Value>(scope);
+      }
+    }
+  }
+  if constexpr (first + batch_size < contents_of<Selection, subject>.members.size()) {
+    add_members<Selection, subject, first + batch_size>(scope, nullptr);
+  }
+}
+
+}  // namespace ilk::detail::cxx26
+
+ILK_DETAIL_END_DESCRIBING

@@ -1,0 +1,69 @@
+// The names under which reflected declarations are recorded.
+#pragma once
+
+#include <meta>
+#include <string>
+
+namespace ilk::detail::cxx26 {
+
+namespace meta = std::meta;
+using meta::info;
+
+consteval std::string qualified_name(info entity);
+
+/// An anonymous union, struct, enum or namespace, whose members belong to the scope around it.
+consteval bool is_anonymous(info scope) { return !has_identifier(scope) && !has_template_arguments(scope); }
+
+/// As the compiler spells it, less the explanation that it adds to an alias.
+consteval std::string spelling(info entity) {
+  const std::string_view text = display_string_of(entity);
+  return std::string(text.substr(0, text.find(" {aka")));
+}
+
+consteval std::string own_name(info entity) {
+  if (has_identifier(entity)) return std::string(identifier_of(entity));
+  if (is_constructor(entity) || is_constructor_template(entity)) {
+    const info owner = parent_of(entity);
+    return own_name(has_template_arguments(owner) ? template_of(owner) : owner);
+  }
+  if (is_conversion_function(entity)) return "operator " + spelling(return_type_of(entity));
+  if (is_conversion_function_template(entity)) return "operator T";
+  if (is_operator_function(entity) || is_operator_function_template(entity)) {
+    const std::string symbol(symbol_of(operator_of(entity)));
+    const bool is_word = symbol[0] >= 'a' && symbol[0] <= 'z';
+    return (is_word ? "operator " : "operator") + symbol;
+  }
+  return is_destructor(entity) ? "~" + own_name(parent_of(entity)) : spelling(entity);
+}
+
+/// The qualified name of the scope that `entity` is in, and "::". Empty for the global namespace.
+consteval std::string scope_prefix(info entity) {
+  info scope = parent_of(entity);
+  while (scope != ^^::&&is_anonymous(scope)) scope = parent_of(scope);
+  return scope == ^^::? "" : qualified_name(scope) + "::";
+}
+
+consteval std::string qualified_name(info entity) {
+  if (is_base(entity)) return qualified_name(type_of(entity));
+  if (is_type(entity) && !is_type_alias(entity) && has_template_arguments(entity)) return spelling(entity);
+  return scope_prefix(entity) + own_name(entity);
+}
+
+/// The name of the type that `subject` stands for: a type itself, an alias, or a field whose type has no name.
+consteval std::string type_name(info subject) {
+  return is_type(subject) ? qualified_name(subject) : "decltype(" + qualified_name(subject) + ")";
+}
+
+/// The full name of `member` as part of `subject`, which may know its class by an alias.
+consteval std::string full_name(info subject, info member) {
+  if (is_namespace(subject) || is_base(member)) return qualified_name(member);
+  return type_name(subject) + "::" + own_name(member);
+}
+
+/// The name in a member's record: qualified in a module's scope, and plain in a type's.
+consteval const char* record_name(info subject, info member) {
+  if (is_namespace(subject)) return std::define_static_string(qualified_name(member));
+  return has_identifier(member) ? identifier_of(member).data() : std::define_static_string(own_name(member));
+}
+
+}  // namespace ilk::detail::cxx26

@@ -1,0 +1,98 @@
+// ModuleBuilder::reflect: describes types and namespaces from their declarations.
+#pragma once
+
+#include <ilk/describe/builder.hpp>
+#include <ilk/describe/cxx26/members.hpp>
+
+ILK_DETAIL_BEGIN_DESCRIBING
+
+namespace ilk {
+namespace detail::cxx26 {
+
+template <class Selection, info subject, std::size_t first = 0>
+void add_types(IlkScope* module);
+
+/// Registers the types in `subject` now, and its other members when `scope` is first used.
+template <class Selection, info subject>
+ILK_INLINE void add_contents(IlkScope* module, IlkScope* scope) {
+  if constexpr (!contents_of<Selection, subject>.members.empty()) {
+    constexpr void (*emit)(IlkScope*, const void*) = &add_members<Selection, subject, 0>;
+    scope->add(scope, ILK_RECORD_DEFERRED, nullptr, nullptr, reinterpret_cast<IlkWord>(emit));
+  }
+  if constexpr (!contents_of<Selection, subject>.types.empty()) add_types<Selection, subject>(module);
+}
+
+template <class Selection, info subject>
+ILK_INLINE void add_reflected_type(IlkScope* module) {
+  using T = [:subject_type(subject):];
+  constexpr unsigned flags = contents_of<Selection, subject>.has_hidden_state ? ILK_FLAG_HIDDEN_STATE : 0;
+  IlkScope* scope = add_type<T>(module, std::define_static_string(type_name(subject)), flags);
+  if constexpr (is_annotated(subject_type(subject))) add_annotations<subject_type(subject), Place::type, T>(scope);
+  add_contents<Selection, subject>(module, scope);
+}
+
+/// Whether an alias only repeats its type's name, as in C's `typedef struct Point Point;`.
+consteval bool repeats_name(info alias) {
+  const info type = dealias(alias);
+  return (is_record_type(type) || is_enum_type(type)) && has_identifier(type) &&
+         identifier_of(type) == identifier_of(alias) && parent_of(type) == parent_of(alias);
+}
+
+template <class Selection, info subject, std::size_t first>
+[[gnu::cold, gnu::noinline]] void add_types(IlkScope* module) {
+  template for (constexpr info type : batch(contents_of<Selection, subject>.types, first)) {
+    if constexpr (constexpr const char* reason = obstacle(filter_of<Selection>, subject, type); reason != nullptr) {
+      add_skipped(module, std::define_static_string(full_name(subject, type)), reason);
+    } else if constexpr (!is_type_alias(type)) {
+      add_reflected_type<Selection, type>(module);
+    } else if constexpr (!repeats_name(type)) {
+      ModuleBuilder(module).alias<typename[:type:]>(std::define_static_string(full_name(subject, type)));
+    }
+  }
+  if constexpr (first + batch_size < contents_of<Selection, subject>.types.size()) {
+    add_types<Selection, subject, first + batch_size>(module);
+  }
+}
+
+template <class Selection, info named>
+void add_named_type(IlkScope* module) {
+  using T = [:subject_type(named):];
+  constexpr const char* name = std::define_static_string(qualified_name(named));
+  if constexpr (Filter::lists(filter_of<Selection>.excluded, name)) {
+    add_skipped(module, name, excluded_reason);
+  } else if constexpr (!Enum<T> && (!is_record_type(^^T) || Shaped<T> || builtin_of<T> != ILK_BUILTIN_NONE)) {
+    ModuleBuilder(module).alias<T>(name);  // ilk knows its structure already.
+  } else if constexpr (!Complete<T>) {
+    add_skipped(module, name, type_obstacle(subject_type(named)));
+  } else if constexpr (is_type_alias(named) && has_identifier(subject_type(named))) {
+    add_reflected_type<Selection, subject_type(named)>(module);
+    if constexpr (!repeats_name(named)) ModuleBuilder(module).alias<T>(name);
+  } else {
+    add_reflected_type<Selection, named>(module);
+  }
+}
+
+}  // namespace detail::cxx26
+
+template <std::meta::info entity, class Selection>
+const ModuleBuilder& ModuleBuilder::reflect() const {
+  static_assert(is_namespace(entity) || is_type(entity), "expected a type or a namespace, as in reflect<^^game>()");
+  if constexpr (is_namespace(entity)) {
+    detail::cxx26::add_contents<Selection, dealias(entity)>(module_, module_);
+  } else if constexpr (is_type(entity)) {
+    detail::cxx26::add_named_type<Selection, entity>(module_);
+  }
+  return *this;
+}
+
+template <class Selection>
+const ModuleBuilder& ModuleBuilder::reflect() const {
+  static_assert(
+      requires { Selection::headers; } || requires { Selection::folders; } || requires { Selection::namespaces; },
+      "a Selection needs headers, folders or namespaces; to describe a type, write reflect<^^T>()");
+  return reflect<(^^::), Selection>();
+}
+
+}  // namespace ilk
+
+ILK_DETAIL_END_DESCRIBING

@@ -1,0 +1,87 @@
+// Which declarations a user asked for.
+#pragma once
+
+#include <span>
+
+#include <ilk/describe/cxx26/names.hpp>
+
+namespace ilk::detail::cxx26 {
+
+/// The lists of a Selection, as ModuleBuilder::reflect documents them.
+struct Filter {
+  std::span<const std::string_view> headers, folders, namespaces, excluded;
+
+  /// This runs on every declaration in the program, where the built-ins are several times quicker than string_view.
+  consteval bool has_file_of(info declaration) const {
+    if (headers.empty() && folders.empty()) return true;
+    const char* file = source_location_of(declaration).file_name();
+    for (const std::string_view& header : headers) {
+      if (__builtin_strncmp(file, header.data(), header.size()) == 0 && file[header.size()] == '\0') return true;
+    }
+    for (const std::string_view& folder : folders) {
+      if (__builtin_strncmp(file, folder.data(), folder.size()) != 0) continue;
+      if (file[folder.size()] == '/' || folder.ends_with('/')) return true;
+    }
+    return false;
+  }
+
+  /// Whether the declarations directly in this namespace are wanted.
+  consteval bool has_namespace(info scope) const {
+    if (namespaces.empty()) return true;
+    if (scope == ^^::) return false;
+    return (!is_anonymous(scope) && lists(namespaces, qualified_name(scope))) || has_namespace(parent_of(scope));
+  }
+
+  /// Whether this namespace, or one inside it, was asked for by name.
+  consteval bool leads_to_namespace(info scope) const {
+    for (const std::string_view& wanted : namespaces) {
+      if ((std::string(wanted) + "::").starts_with(qualified_name(scope) + "::")) return true;
+    }
+    return false;
+  }
+
+  consteval bool excludes(info subject, info member) const {
+    if (excluded.empty() || is_base(member)) return false;
+    // Putting a qualified name together is slow, so the last part is compared first.
+    const std::string name = own_name(member);
+    for (const std::string_view& entry : excluded) {
+      if (entry.ends_with(name) && (entry == full_name(subject, member) || entry == qualified_name(member)))
+        return true;
+    }
+    return false;
+  }
+
+  static consteval bool lists(std::span<const std::string_view> list, std::string_view name) {
+    for (const std::string_view& entry : list) {
+      if (entry == name) return true;
+    }
+    return false;
+  }
+};
+
+template <class Selection>
+consteval Filter make_filter() {
+  Filter filter;
+  if constexpr (requires { Selection::headers; }) filter.headers = Selection::headers;
+  if constexpr (requires { Selection::folders; }) filter.folders = Selection::folders;
+  if constexpr (requires { Selection::namespaces; }) filter.namespaces = Selection::namespaces;
+  if constexpr (requires { Selection::excluded; }) filter.excluded = Selection::excluded;
+  return filter;
+}
+
+template <class Selection>
+constexpr Filter filter_of = make_filter<Selection>();
+
+/// A namespace that by convention is no part of a library's interface.
+consteval bool is_private_namespace(info scope) {
+  if (!has_identifier(scope)) return false;
+  const std::string_view name = identifier_of(scope);
+  return name == "detail" || name == "impl" || name == "internal";
+}
+
+/// A namespace of the compiler's or of ilk's, which is never searched.
+consteval bool is_reserved_namespace(info scope) {
+  return scope == ^^::std || scope == ^^::ilk || (has_identifier(scope) && identifier_of(scope).starts_with("__"));
+}
+
+}  // namespace ilk::detail::cxx26
