@@ -9,3 +9,10 @@
 
 /* A hit path: inlined so that its values stay in registers. */
 #define ILK_INLINE __attribute__((always_inline)) inline
+
+/* The reference that a function returns outlives its object and arguments, so GCC need not warn of temporaries. */
+#if __has_attribute(no_dangling)
+#define ILK_NO_DANGLING __attribute__((no_dangling))
+#else
+#define ILK_NO_DANGLING
+#endif

@@ -20,6 +20,7 @@ namespace detail {
 
 struct Declaration;
 struct MemberAccess;
+struct Members;
 class TableBuilder;
 struct Upcast;
 
@@ -87,6 +88,7 @@ class Member {
 
  private:
   friend detail::MemberAccess;
+  friend detail::Members;
   friend detail::TableBuilder;
 
   explicit Member(Symbol symbol) noexcept : symbol_(&symbol.name()), name_(symbol.name()) {}

@@ -45,6 +45,7 @@ class Overload {
   bool is_conversion : 1;
   bool is_free_operator : 1;  ///< Serves as a method of its first operand, which `parameters` leaves out.
 
+  Passing receiver;             ///< How it takes its object, unless it is static.
   std::uint8_t thunk_defaults;  ///< How many of the last arguments the thunk can do without.
   Thunk thunk;
 

@@ -41,7 +41,9 @@ struct Raw {
   }
 
   [[nodiscard]] ILK_INLINE bool failed() const noexcept { return tag <= flags; }
-  [[nodiscard]] ILK_INLINE const Type& type() const noexcept { return *reinterpret_cast<const Type*>(tag & ~flags); }
+  [[nodiscard]] ILK_NO_DANGLING ILK_INLINE const Type& type() const noexcept {
+    return *reinterpret_cast<const Type*>(tag & ~flags);
+  }
   [[nodiscard]] ILK_INLINE const Object* object() const noexcept {
     return reinterpret_cast<const Object*>(payload - sizeof(Object));
   }

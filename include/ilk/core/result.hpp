@@ -104,8 +104,8 @@ class [[nodiscard]] Result<T&> : public detail::ResultBase<T*> {
   ILK_INLINE Result(T& value) noexcept : detail::ResultBase<T*>(std::in_place, __builtin_addressof(value)) {}
   Result(Error error) noexcept : detail::ResultBase<T*>(std::in_place, std::move(error)) {}
 
-  ILK_INLINE T& value() const { return this->check(), **this; }
-  ILK_INLINE T& operator*() const noexcept { return *this->outcome_.get(); }
+  ILK_NO_DANGLING ILK_INLINE T& value() const { return this->check(), **this; }
+  ILK_NO_DANGLING ILK_INLINE T& operator*() const noexcept { return *this->outcome_.get(); }
   ILK_INLINE T* operator->() const noexcept { return this->outcome_.get(); }
 };
 

@@ -17,7 +17,7 @@ class Outcome<Value>;
 /// A `name` may be a path, such as "body.pos.x" or "lines[2].qty". A pointer is followed to find a member.
 class Handle {
  public:
-  [[nodiscard]] ILK_INLINE const Type& type() const noexcept { return raw_.type(); }
+  [[nodiscard]] ILK_NO_DANGLING ILK_INLINE const Type& type() const noexcept { return raw_.type(); }
   [[nodiscard]] Kind kind() const noexcept { return type().kind(); }
   /// Whether this is no value at all, as the result of a void function is.
   [[nodiscard]] bool is_void() const noexcept { return type() == type_of<void>(); }

@@ -40,7 +40,7 @@ class ILK_API Module {
   [[nodiscard]] std::vector<Skipped> skipped() const;
 
   /// A type whose static members are the module's free functions, variables and constants, by qualified name.
-  [[nodiscard]] const Type& scope() const noexcept;
+  [[nodiscard]] ILK_NO_DANGLING const Type& scope() const noexcept;
 
   ///     game.call("game::spawn", "goblin");
   Result<Value> get(std::string_view name) const noexcept { return scope().get(name); }

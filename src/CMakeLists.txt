@@ -1,0 +1,15 @@
+add_library(ilk SHARED)
+add_library(ilk::ilk ALIAS ilk)
+
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp describe/*.cpp module/*.cpp)
+target_sources(ilk PRIVATE ${sources})
+
+target_include_directories(ilk PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" PRIVATE .)
+target_compile_features(ilk PUBLIC cxx_std_20)
+target_link_libraries(ilk PRIVATE ${CMAKE_DL_LIBS} pthread)
+
+# Calls within the library go straight to their target. Objects may be released until exit, so it is never unloaded.
+target_compile_options(ilk PRIVATE -fno-semantic-interposition -fno-plt)
+target_link_options(ilk PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
+set_target_properties(ilk PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 CXX_VISIBILITY_PRESET hidden
+                                     VISIBILITY_INLINES_HIDDEN ON)

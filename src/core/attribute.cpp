@@ -1,0 +1,198 @@
+// Look-up by name, beyond the inline hit: building the table, following pointers, and paths.
+#include <charconv>
+
+#include <ilk/core/access.hpp>
+
+#include "core/ownership.hpp"
+
+namespace ilk {
+namespace detail {
+namespace {
+
+const Member* look_up(const Type& type, std::string_view name) { return MemberAccess::find(table_of(type), name); }
+
+[[gnu::cold]] Raw fail_missing(const Type& type, std::string_view name) {
+  const auto explain = [type = Ref<const Type>(type), name = std::string(name)] {
+    std::vector<std::string_view> names;
+    for (const Member* member : type->members()) names.push_back(member->name());
+    const bool is_unknown = type->kind() == Kind::opaque && names.empty();
+    return std::string(type->name()) + " has no member " + quoted(name) +
+           (is_unknown ? "; it is not described" : did_you_mean(name, names));
+  };
+  return fail(ErrorKind::no_such_member, {explain});
+}
+
+/// Walks a path such as "lines[2].qty". The walk stands on a value, or at the start on a type's static members.
+class Walk {
+ public:
+  Walk(const Type& scope, Raw self, std::string_view path)
+      : scope_(&scope), at_(Value(View(self))), path_(path), flags_(self.tag & Raw::movable) {}
+
+  /// Goes up to the last step, and then gives `on_member(member, object)` or `on_element(place, owner)`.
+  template <class OnMember, class OnElement>
+  Raw run(OnMember on_member, OnElement on_element) {
+    // A whole name comes first, as "operator[]" and "geometry::norm<float[3]>" are no paths.
+    if (const Member* member = look_up(*scope_, path_)) return on_member(*member, here());
+    for (;;) {
+      const std::size_t start = end_;
+      const Raw result = step(on_member, on_element);
+      if (result.failed()) return locate(result, start);
+      if (end_ == path_.size()) return result;
+      at_ = Value::adopt(result);
+      scope_ = &at_.type();
+      flags_ = 0;
+    }
+  }
+
+ private:
+  [[nodiscard]] Raw here() const { return {at_.raw().tag | flags_, at_.raw().payload}; }
+
+  template <class OnMember, class OnElement>
+  Raw step(OnMember on_member, OnElement on_element) {
+    const std::string_view rest = path_.substr(end_);
+    if (rest.starts_with('[')) {
+      std::size_t position = 0;
+      const auto [after, problem] = std::from_chars(rest.data() + 1, rest.data() + rest.size(), position);
+      end_ = static_cast<std::size_t>(after - path_.data()) + 1;
+      if (problem != std::errc() || end_ > path_.size() || *after != ']')
+        return fail_syntax("an index such as [2]", rest);
+      if (end_ < path_.size() && path_[end_] != '.' && path_[end_] != '[')
+        return fail_syntax("a dot or an index", path_.substr(end_));
+      const Result<View> element = at_.index(position);
+      if (!element) return element.error().detach();
+      const Object* owner = Heap::owner_of(at_.raw());
+      return end_ == path_.size() ? on_element(element->raw(), owner) : present(element->raw(), owner);
+    }
+    const std::size_t first = end_ == 0 ? 0 : end_ + 1;
+    const bool is_operator = path_.substr(first).starts_with("operator[]");
+    end_ = std::min(path_.find_first_of(".[", first + (is_operator ? std::strlen("operator[]") : 0)), path_.size());
+    const std::string_view name = path_.substr(first, end_ - first);
+    if (name.empty()) return fail_syntax("a name", path_.substr(first));
+    if (const Raw followed = follow_pointers(); followed.failed()) return followed;
+    const Member* member = look_up(*scope_, name);
+    if (!member) return within(fail_missing(*scope_, name), {}, name);
+    return end_ == path_.size() ? on_member(*member, here()) : Members::slots(*member).get(*member, here());
+  }
+
+  Raw follow_pointers() {
+    while (at_.kind() == Kind::pointer) {
+      const Result<View> target = at_.elem();
+      if (!target) return target.error().detach();
+      at_ = Value::adopt(borrow(target->raw(), Heap::owner_of(at_.raw())));
+      scope_ = &at_.type();
+      flags_ = 0;
+    }
+    return done();
+  }
+
+  Raw fail_syntax(std::string_view expected, std::string_view rest) {
+    end_ = path_.size();
+    return fail(ErrorKind::syntax,
+                {"expected ", expected, rest.empty() ? std::string(" at the end") : " at " + quoted(rest)});
+  }
+
+  /// Adds where the walk was to a failure of the step that began at `start`.
+  [[nodiscard]] Raw locate(Raw failure, std::size_t start) const {
+    const std::string_view way = path_.substr(0, path_.substr(start).starts_with('[') ? end_ : start);
+    if (start == 0 && end_ == path_.size()) return within(failure, {}, way);
+    return within(failure, {"in ", quoted(path_), ": "}, way);
+  }
+
+  const Type* scope_;
+  Value at_;
+  std::string_view path_;
+  std::uintptr_t flags_;
+  std::size_t end_ = 0;
+};
+
+Raw get_in(const Type& scope, Raw self, std::string_view path) noexcept {
+  return guarded([&] {
+    return Walk(scope, self, path)
+        .run([](const Member& member, Raw object) { return Members::slots(member).get(member, object); }, present);
+  });
+}
+
+Raw set_in(const Type& scope, Raw self, std::string_view path, Raw value) noexcept {
+  return guarded([&] {
+    return Walk(scope, self, path)
+        .run([&](const Member& member, Raw object) { return Members::slots(member).set(member, object, value); },
+             [&](Raw element, const Object*) { return assign(element, value); });
+  });
+}
+
+Raw call_in(const Type& scope, Raw self, std::string_view path, const Arguments& arguments) noexcept {
+  return guarded([&] {
+    if (const Member* member = look_up(scope, path)) return Members::slots(*member).call(*member, self, arguments);
+    return Walk(scope, self, path)
+        .run([&](const Member& member, Raw object) { return Members::slots(member).call(member, object, arguments); },
+             [](Raw element, const Object*) {
+               return fail(ErrorKind::wrong_type, {element.type(), " cannot be called"});
+             });
+  });
+}
+
+}  // namespace
+
+Raw get_attribute(Raw self, std::string_view name) noexcept { return get_in(self.type(), self, name); }
+Raw set_attribute(Raw self, std::string_view name, Raw value) noexcept {
+  return set_in(self.type(), self, name, value);
+}
+Raw set_static(const Type& scope, std::string_view name, Raw value) noexcept {
+  return set_in(scope, done(), name, value);
+}
+Raw call_attribute(Raw self, std::string_view name, const Arguments& arguments) noexcept {
+  return call_in(self.type(), self, name, arguments);
+}
+
+}  // namespace detail
+
+using detail::Members;
+using detail::Raw;
+
+const Member* Type::find_member(std::string_view name) const {
+  const Member* member = detail::look_up(*this, name);
+  return member && &Members::slots(*member) != &detail::ambiguous_slots ? member : nullptr;
+}
+
+Result<const Member&> Type::member(std::string_view name) const noexcept {
+  return detail::guarded([&]() -> Result<const Member&> {
+    if (const Member* member = find_member(name)) return *member;
+    const Member* ambiguous = detail::look_up(*this, name);
+    return Error::adopt(ambiguous ? detail::ambiguous_slots.get(*ambiguous, detail::done())
+                                  : detail::fail_missing(*this, name));
+  });
+}
+
+Result<Value> Type::get(std::string_view name) const noexcept {
+  return Result<Value>(detail::get_in(*this, detail::done(), name));
+}
+
+Result<Value> Type::call_with(std::string_view name, const Arguments& arguments) const noexcept {
+  return Result<Value>(detail::call_in(*this, detail::done(), name, arguments));
+}
+
+Result<Value> Handle::call_with(std::string_view name, const Arguments& arguments) const noexcept {
+  return Result<Value>(detail::call_attribute(raw_, name, arguments));
+}
+
+Result<View> View::field(std::string_view name) const noexcept {
+  return Result<View>(detail::guarded([&] {
+    if (const Member* member = detail::look_up(type(), name)) return Members::slots(*member).view(*member, raw_);
+    // The walk owns only what a getter made. That ends with the walk, and a view into it would dangle.
+    const Raw start = detail::place_of(raw_);
+    if (start.failed()) return start;
+    const auto unless_owned = [](Raw place, const Object* owner) {
+      if (place.failed() || !owner || !owner->is_sole_owner()) return place;
+      return detail::fail(ErrorKind::lifetime,
+                          {"it is part of a copy that a getter made, so it cannot be viewed in place"});
+    };
+    return detail::Walk(type(), start, name)
+        .run(
+            [&](const Member& member, Raw object) {
+              return unless_owned(Members::slots(member).view(member, object), detail::Heap::owner_of(object));
+            },
+            unless_owned);
+  }));
+}
+
+}  // namespace ilk

@@ -1,0 +1,146 @@
+// Finding a call's plan, and running it.
+#include "core/call.hpp"
+
+#include <algorithm>
+
+#include "core/immortal.hpp"
+
+namespace ilk::detail {
+namespace {
+
+using Mode = Binding::Mode;
+
+/// Past this many, a function's further combinations of argument types are chosen afresh on each call.
+constexpr std::size_t max_plans = 4096;
+
+[[gnu::always_inline]] inline bool fits(const CallPlan& plan, Raw self, const Arguments& arguments) {
+  if (plan.self != route_key(self) || plan.values.size() != arguments.values.size() ||
+      plan.names.size() != arguments.names.size() || plan.version != tables_version.load(std::memory_order_relaxed)) {
+    return false;
+  }
+  for (std::size_t source = 0; source < arguments.values.size(); ++source) {
+    if (plan.values[source] != route_key(arguments.values[source].raw())) return false;
+  }
+  return arguments.names.empty() || std::ranges::equal(plan.names, arguments.names);
+}
+
+std::uint64_t hash_of(Raw self, const Arguments& arguments) {
+  constexpr std::uint64_t odd = 0x9e3779b97f4a7c15;
+  std::uint64_t hash = route_key(self) * odd;
+  for (const View& value : arguments.values) hash = (hash + route_key(value.raw())) * odd;
+  for (const std::string_view name : arguments.names) hash = (hash + Name(name).hash()) * odd;
+  return hash >> 32;
+}
+
+/// Fails only for a value that has been given away.
+[[gnu::always_inline]] inline bool pass_directly(Mode mode, Raw from, IlkWord& passed) {
+  char* address = nullptr;
+  if (!from.locate(address)) return false;
+  passed = mode == Mode::load ? load_scalar({from.tag, word(address)}) : word(address);
+  return true;
+}
+
+Raw pass(const Binding& binding, Raw from, Temporaries& temporaries, IlkWord& passed) {
+  if (binding.mode < Mode::follow)
+    return pass_directly(binding.mode, from, passed) ? done() : fail_given_away(from.type());
+  const Raw converted = follow(binding.route, from, temporaries);
+  passed = converted.payload;
+  return converted.failed() || !binding.range ? converted : check_range(converted, *binding.range);
+}
+
+/// `words` begins with the receiver's, which a free operator takes as its first argument.
+[[gnu::always_inline]] inline Raw finish(const CallPlan& plan, const IlkWord* words, const CallSite& site) {
+  const Overload& overload = *plan.overload;
+  const std::size_t extra = overload.is_free_operator;
+  try {
+    if (!plan.word_result)
+      return invoke(overload, pointer(words[0]), words + 1 - extra, plan.bindings.size() + extra, site);
+    return {plan.word_result,
+            overload.thunk(pointer(words[0]), words + 1 - extra, plan.bindings.size() + extra, nullptr)};
+  } catch (...) {
+    return fail_in(overload);
+  }
+}
+
+[[gnu::noinline]] Raw convert_and_run(const CallPlan& plan, Raw self, Raw through, std::span<const View> values) {
+  const Overload& overload = *plan.overload;
+  Temporaries temporaries;
+  IlkWord words[ILK_MAX_PARAMETERS + 1];
+  words[0] = 0;
+  if (!overload.is_static) {
+    if (const Raw passed = pass(plan.receiver, self, temporaries, words[0]); passed.failed())
+      return within_call(passed, overload);
+  }
+  // What gives an argument away comes last, so that a call that is refused loses nothing.
+  for (const bool consuming : {false, true}) {
+    for (std::size_t position = 0; position < plan.bindings.size(); ++position) {
+      const Binding& binding = plan.bindings[position];
+      if (binding.route.consumes != consuming) continue;
+      const View from =
+          binding.mode == Mode::default_value ? overload.parameters[position].default_value : values[binding.source];
+      const Raw passed = pass(binding, from.raw(), temporaries, words[position + 1]);
+      if (passed.failed()) return within_parameter(passed, overload, position);
+    }
+    if (!plan.consumes) break;
+  }
+  return finish(plan, words, {through, values, &temporaries});
+}
+
+[[gnu::always_inline]] inline Raw run_inline(const CallPlan& plan, Raw self, Raw through,
+                                             std::span<const View> values) {
+  IlkWord words[ILK_MAX_PARAMETERS + 1];
+  bool is_direct = plan.is_direct && pass_directly(plan.receiver.mode, self, words[0]);
+  IlkWord* next = words;
+  for (auto binding = plan.bindings.begin(); is_direct && binding != plan.bindings.end(); ++binding) {
+    is_direct = pass_directly(binding->mode, values[binding->source].raw(), *++next);
+  }
+  return is_direct ? finish(plan, words, {through, values, nullptr}) : convert_and_run(plan, self, through, values);
+}
+
+[[gnu::noinline]] Raw plan_and_run(const Function& function, Raw self, Raw through, const Arguments& arguments) {
+  if (arguments.names.size() > arguments.values.size())
+    return fail(ErrorKind::wrong_arguments, {"there are more names than arguments"});
+  auto plan = std::make_unique<CallPlan>();
+  plan->key = hash_of(self, arguments);
+  plan->version = tables_version.load(std::memory_order_relaxed);
+  if (const Raw chosen = choose_overload(function, self, arguments, true, *plan); chosen.failed()) return chosen;
+  plan->self = route_key(self);
+  for (const View& value : arguments.values) plan->values.push_back(route_key(value.raw()));
+  plan->names.assign(arguments.names.begin(), arguments.names.end());
+
+  const CallPlan& chosen = *plan;
+  if (const auto lock = lock_registry(); function.plans.size() < max_plans) {
+    function.plans.insert(chosen);
+    const CallPlan* first = function.first_plan.load(std::memory_order_relaxed);
+    const CallPlan* kept = plan.release();
+    if (!first || first->version != kept->version) function.first_plan.store(kept, std::memory_order_release);
+  }
+  return run(chosen, self, through, arguments.values);
+}
+
+}  // namespace
+
+Raw fail_in(const Overload& overload) noexcept {
+  return guarded([&] {
+    const auto where = [&overload] { return "in " + qualified_name(*overload.owner, overload.name) + ": "; };
+    return within(Error::from_current_exception().detach(), {where});
+  });
+}
+
+Raw run(const CallPlan& plan, Raw self, Raw through, std::span<const View> values) {
+  return run_inline(plan, self, through, values);
+}
+
+Raw call(const Function& function, Raw self, Raw through, const Arguments& arguments) noexcept {
+  return guarded([&] {
+    const CallPlan* plan = function.first_plan.load(std::memory_order_acquire);
+    if (!plan || !fits(*plan, self, arguments)) [[unlikely]] {
+      plan = function.plans.find(hash_of(self, arguments),
+                                 [&](const CallPlan& each) { return fits(each, self, arguments); });
+      if (!plan) return plan_and_run(function, self, through, arguments);
+    }
+    return run_inline(*plan, self, through, arguments.values);
+  });
+}
+
+}  // namespace ilk::detail

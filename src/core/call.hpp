@@ -1,0 +1,69 @@
+// Calls: choosing an overload, running it, and giving out its result.
+#pragma once
+
+#include <ilk/describe/records.h>
+
+#include "core/convert.hpp"
+
+namespace ilk::detail {
+
+/// How one argument becomes its word.
+struct Binding {
+  /// The first three need no conversion, and are done without following the route.
+  enum class Mode : std::uint8_t { payload, load, address, follow, default_value };
+
+  Mode mode;
+  std::uint8_t source;  // Which of the caller's values it is.
+  Route route;
+  const Metadata* range;  // Null unless there is one to check.
+};
+
+/// The overload that a call with arguments of certain types and names means, and how to pass each of them.
+struct CallPlan {
+  std::uint64_t key;
+  std::uint32_t version;
+  std::uintptr_t self;
+  std::vector<std::uintptr_t> values;
+  std::vector<std::string> names;
+
+  const Overload* overload;
+  Binding receiver;
+  std::vector<Binding> bindings;  // One for each word that the thunk gets.
+  bool is_direct;                 // Nothing needs converting or checking.
+  bool consumes;
+  std::uintptr_t word_result;  // The tag of the result if that is just the thunk's word, else 0.
+
+  [[nodiscard]] std::uint64_t hash() const { return key; }
+};
+
+/// Fills in the overload and the bindings of `plan`. A void `self` means that there is no object.
+Raw choose_overload(const Function& function, Raw self, const Arguments& arguments, bool allow_user, CallPlan& plan);
+
+/// Calls the overload that fits best. `self` is void, or has the type that declares the function; `through` is the
+/// value that it was reached from, which a borrowed result keeps alive.
+Raw call(const Function& function, Raw self, Raw through, const Arguments& arguments) noexcept;
+
+/// Runs a plan that was chosen for these arguments.
+Raw run(const CallPlan& plan, Raw self, Raw through, std::span<const View> values);
+
+/// What a result that borrows may lie in.
+struct CallSite {
+  Raw through;
+  std::span<const View> values;
+  const Temporaries* temporaries;  // May be null.
+};
+
+/// Calls the thunk, and gives its result as `get` would.
+Raw invoke(const Overload& overload, void* self, const IlkWord* words, std::size_t count, const CallSite& site);
+
+/// Such as "game::Player::heal", or "game::Player" for a constructor.
+std::string qualified_name(const Type& owner, std::string_view name);
+
+/// The exception being handled, which `overload` threw, as a failure.
+[[gnu::cold]] Raw fail_in(const Overload& overload) noexcept;
+
+/// Puts "cannot call ..." before a failure.
+[[gnu::cold]] Raw within_call(Raw failure, const Overload& overload);
+[[gnu::cold]] Raw within_parameter(Raw failure, const Overload& overload, std::size_t position);
+
+}  // namespace ilk::detail

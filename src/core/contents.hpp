@@ -1,0 +1,55 @@
+// What a type itself declares, once its descriptions are merged. All of it is immutable from then on, and immortal.
+#pragma once
+
+#include <list>
+#include <unordered_map>
+
+#include "core/append_only_map.hpp"
+#include "core/type_state.hpp"
+
+namespace ilk::detail {
+
+struct CallPlan;
+
+const Metadata& no_metadata();
+
+/// The overloads of one name, and the choices among them that calls have made so far.
+struct Function {
+  std::vector<const Overload*> overloads;
+  mutable std::atomic<const CallPlan*> first_plan = nullptr;
+  mutable AppendOnlyMap<CallPlan> plans;
+};
+
+struct Declaration {
+  MemberKind kind;
+  Symbol name;
+  const Type* owner;
+  const Type* type;  // Void for a function.
+  const Metadata* metadata = &no_metadata();
+  bool is_static = false;
+  bool is_const = false;
+  std::uint8_t first_bit = 0;
+  std::uint8_t bit_width = 0;
+  IlkWord value = 0;       // A field's offset, a variable's address, or a constant.
+  Function function = {};  // Or a property's getter.
+  Function setter = {};
+};
+
+struct Contents {
+  const Type* type;
+  const Metadata* metadata = &no_metadata();
+  bool has_hidden_state = false;
+  std::vector<Base> bases = {};
+  std::list<Declaration> declarations = {};
+  Function constructors = {};
+  std::vector<Enumerator> enumerators = {};
+
+  std::unordered_map<std::string_view, Declaration*> by_name = {};
+  std::list<Overload> overloads = {};
+  std::list<Metadata> notes = {};
+};
+
+/// Needs the lock.
+const Contents& contents_of(const Type& type);
+
+}  // namespace ilk::detail

@@ -1,0 +1,118 @@
+// The one conversion routine. Types alone choose a Route and give it a rank; following it then checks the value.
+#pragma once
+
+#include "core/failure.hpp"
+#include "core/lifetime.hpp"
+#include "core/table.hpp"
+
+namespace ilk::detail {
+
+/// What conversions have made, kept until the call or the assignment is over.
+class Temporaries {
+ public:
+  Temporaries() {}  // NOLINT(modernize-use-equals-default): value-initialisation would zero the arrays.
+  Temporaries(const Temporaries&) = delete;
+  Temporaries& operator=(const Temporaries&) = delete;
+  ~Temporaries() {
+    while (count_ > 0) values_[--count_].object()->release();
+  }
+
+  /// Takes over a counted value and gives its place, as movable. Passes a failure on.
+  Raw keep(Raw value) noexcept {
+    if (value.failed()) return value;
+    values_[count_++] = value;
+    return Raw::of(value.type(), Raw::movable, word(Heap::address(*value.object())));
+  }
+
+  /// Gives a scalar an address.
+  IlkWord* keep(IlkWord scalar) noexcept { return &(scalars_[scalar_count_++] = scalar); }
+
+  [[nodiscard]] std::span<const Raw> values() const noexcept { return {values_, count_}; }
+  [[nodiscard]] bool holds_scalar(const void* address) const noexcept {
+    return word(address) - word(scalars_) < sizeof scalars_;
+  }
+
+ private:
+  // The longest route makes three: for a constructor's argument, for its result, and for a copy of that.
+  static constexpr std::size_t capacity = 3 * (64 + 1);
+
+  std::size_t count_ = 0;
+  std::size_t scalar_count_ = 0;
+  Raw values_[capacity];
+  IlkWord scalars_[capacity];
+};
+
+/// How good a route is. The first three tiers and the last are C++'s own; `extension` is what only ilk converts.
+struct Rank {
+  enum Tier : std::uint8_t { exact, promotion, conversion, extension, user };
+
+  Tier tier = exact;
+  std::uint8_t order = 0;      // Within a tier, lower is better.
+  const Type* base = nullptr;  // The class that an object is taken as. A more derived one is better.
+  std::uint8_t binding = 0;    // Last of all, lower is better: const is added reluctantly, and an rvalue prefers &&.
+};
+
+/// Negative if `a` is better, positive if `b` is, and 0 if neither is.
+int compare(const Rank& a, const Rank& b) noexcept;
+
+struct Route {
+  /// Gives a value of the target type: immediate, or its place. Never counted.
+  using Step = Raw (*)(const Route& route, Raw from, Temporaries& temporaries);
+  enum class Refusal : std::uint8_t { wrong_type, read_only, temporary, not_movable, ambiguous };
+
+  Step step = nullptr;  // Null if there is no route.
+  Rank rank = {};
+  const Upcast* upcast = nullptr;
+  const Member* via = nullptr;                       // The conversion operator, if one converts.
+  std::shared_ptr<const CallPlan> constructor = {};  // The constructor, if one does.
+  PassedType target = {};
+  Refusal refusal = Refusal::wrong_type;
+  bool in_place = false;  // The result is the source's own object, or the one it points to, and not a temporary.
+  bool consumes = false;  // The source is given away, so this must wait until nothing else can fail.
+
+  explicit operator bool() const noexcept { return step != nullptr; }
+  static Route refused(Refusal why) noexcept { return {.refusal = why}; }
+};
+
+/// Reads only the type of `from` and the flags that `route_key` keeps.
+Route find_route(Raw from, PassedType to, bool allow_user = true);
+
+inline std::uintptr_t route_key(Raw from) noexcept { return from.tag & ~(Raw::counted | Raw::indirect); }
+
+/// Converts as `route` says. The payload of the result is the word that a thunk takes for the target.
+Raw follow(const Route& route, Raw from, Temporaries& temporaries);
+
+/// Why there is no route, in the form "expected int32, got std::string".
+[[gnu::cold]] Raw explain(const Route& route, Raw from);
+
+/// Converts `from` for storing in a value of type `to`, and refuses what would leave that value dangling.
+/// The result is immediate for a scalar, and otherwise a place that may be movable.
+Raw convert_to_store(Raw from, const Type& to, Temporaries& temporaries);
+
+// The families of routes, which find_route chooses among by the target's kind.
+Route route_to_number(Raw from, const Type& to);
+Route route_to_enum(Raw from, const Type& to);
+Route route_to_text(Raw from, const Type& to);
+Route route_to_pointer(Raw from, const Type& to);
+Route route_to_sequence(Raw from, const Type& to);
+Route route_by_user(Raw from, PassedType to);
+/// To a raw pointer whose callee will delete the object.
+Route route_to_adopted(Raw from, PassedType to);
+
+/// Fails if the number at `place` lies outside the range that `metadata` gives.
+Raw check_range(Raw place, const Metadata& metadata);
+/// Fails if the integer or enum does not fit in `width` bits.
+Raw check_width(Raw scalar, unsigned width);
+bool is_signed(const Type& scalar) noexcept;
+
+/// Whether a value of this type is text: a string of any sort, a char pointer or a char array.
+bool is_text(const Type& type) noexcept;
+/// The characters of the text at `place`. Their address is null for a null pointer.
+std::string_view text_at(Raw place) noexcept;
+/// A new counted std::string.
+Raw make_string(std::string_view text);
+
+/// Where the pointer at `place`, which may be immediate, points.
+void* target_of(Raw place) noexcept;
+
+}  // namespace ilk::detail

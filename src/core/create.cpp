@@ -1,0 +1,80 @@
+// Making objects by their constructors.
+#include <algorithm>
+
+#include <ilk/core/access.hpp>
+
+#include "core/call.hpp"
+
+namespace ilk {
+namespace detail {
+namespace {
+
+/// Sets the fields of a default-constructed aggregate, as a braced list or designated initialisers would.
+Raw fill_aggregate(View object, const Arguments& arguments) {
+  std::vector<const Member*> fields;
+  for (const Member* field : object.type().fields()) {
+    if (field->kind() == MemberKind::field) fields.push_back(field);
+  }
+  const std::size_t positional = arguments.values.size() - arguments.names.size();
+  if (positional > fields.size()) {
+    return fail(ErrorKind::wrong_arguments,
+                {"it has ", fields.size(), " fields, and got ", arguments.values.size(), " values"});
+  }
+  fields.resize(positional);
+  for (const std::string_view name : arguments.names) {
+    const Result<const Member&> field = object.type().member(name);
+    if (!field) return field.error().detach();
+    if (field->is_static()) return fail(ErrorKind::wrong_arguments, {quoted(name), " is not a field"});
+    if (std::ranges::count(fields, &*field) != 0)
+      return fail(ErrorKind::wrong_arguments, {"it got two values for ", quoted(name)});
+    fields.push_back(&*field);
+  }
+  for (std::size_t position = 0; position < fields.size(); ++position) {
+    const Raw set = initialise(*fields[position], object.raw(), arguments.values[position].raw());
+    if (set.failed()) return set;
+  }
+  return done();
+}
+
+Raw create_without_constructor(const Type& type, const Arguments& arguments) {
+  if (const Raw refusal = check_constructible(type); refusal.failed()) return refusal;
+  if (arguments.values.empty()) return make_default(type);
+  const bool is_single = arguments.values.size() == 1 && arguments.names.empty();
+  if (is_single && (type.kind() != Kind::structure || arguments.values[0].type().is_a(type))) {
+    Temporaries temporaries;
+    const Raw converted = convert_to_store(arguments.values[0].raw(), type, temporaries);
+    return converted.failed() ? converted : make_copy(converted);
+  }
+  if (!TypeState::of(type).is_aggregate || arguments.names.size() > arguments.values.size()) {
+    return fail(ErrorKind::wrong_arguments, {"it has no constructor that takes these arguments"});
+  }
+  Value object = Value::adopt(make_default(type));
+  if (object.raw().failed()) return object.detach();
+  const Raw filled = fill_aggregate(object, arguments);
+  return filled.failed() ? filled : object.detach();
+}
+
+Raw create_from(const Type& type, const Arguments& arguments) {
+  const Function& constructors = table_of(type).contents->constructors;
+  const bool is_copy = arguments.values.size() == 1 && arguments.names.empty() && arguments.values[0].type() == type;
+  const bool is_default = arguments.values.empty() && type.is_default_constructible();
+  if (!constructors.overloads.empty() && !is_copy && !is_default && !type.is_abstract()) {
+    return call(constructors, done(), done(), arguments);
+  }
+  const Raw made = create_without_constructor(type, arguments);
+  return made.failed() ? within(made, {"cannot create ", type, ": "}) : made;
+}
+
+}  // namespace
+
+Raw create(const Type& type) noexcept {
+  return guarded([&] { return type.is_default_constructible() ? make_default(type) : create_from(type, {}); });
+}
+
+}  // namespace detail
+
+Result<Value> Type::create_with(const Arguments& arguments) const noexcept {
+  return Result<Value>(detail::guarded([&] { return detail::create_from(*this, arguments); }));
+}
+
+}  // namespace ilk

@@ -1,0 +1,97 @@
+// What a handle can do with the whole of its value: follow it, cast it and copy it.
+#include <cxxabi.h>
+
+#include <ilk/core/access.hpp>
+
+#include "core/ownership.hpp"
+#include "core/registry.hpp"
+
+namespace ilk {
+namespace detail {
+namespace {
+
+/// Asks the C++ run-time, which also knows the classes that nobody described. Null if the object is no `to`.
+void* dynamic_cast_to(Raw place, const Type& to) {
+  const auto class_info = [](const Type& type) {
+    return static_cast<const abi::__class_type_info*>(TypeState::of(type).rtti.load());
+  };
+  if (!place.type().is_polymorphic() || !to.is_polymorphic() || !rtti_of_object(pointer(place.payload))) return nullptr;
+  return abi::__dynamic_cast(pointer(place.payload), class_info(place.type()), class_info(to), -1);
+}
+
+Raw cast(Raw value, const Type& to) {
+  const Raw place = place_of(value);
+  if (place.failed()) return place;
+  if (place.type() == to) return Value(View(value)).detach();
+  const auto find_in = [&](Raw object) -> void* {
+    const Upcast* upcast = table_of(object.type()).find_ancestor(to);
+    return upcast && !upcast->is_repeated ? (*upcast)(static_cast<char*>(pointer(object.payload))) : nullptr;
+  };
+  const Raw real = most_derived(place);
+  void* found = find_in(place);
+  if (!found) found = find_in(real);
+  if (!found) found = dynamic_cast_to(place, to);
+  if (found) return borrow(Raw::of(to, place.tag & Raw::read_only, word(found)), Heap::owner_of(value));
+  if (real.type().is_a(to))
+    return fail(ErrorKind::ambiguous, {real.type(), " has more than one ", to, " among its bases"});
+  return fail(ErrorKind::wrong_type, {"cannot cast ", real.type(), " to ", to});
+}
+
+}  // namespace
+
+bool is_instance(Raw value, const Type& type) noexcept {
+  if (derives(value.type(), type)) return true;
+  char* object = nullptr;
+  if (!value.type().is_polymorphic() || !value.locate(object)) return false;
+  // Where the real class is described, its table has the answer.
+  const Raw place = Raw::of(value.type(), 0, word(object));
+  const Type& real = most_derived(place).type();
+  if (real != value.type() && derives(real, type)) return true;
+  return TypeState::of(real).rtti != rtti_of_object(object) && dynamic_cast_to(place, type);
+}
+
+}  // namespace detail
+
+using detail::Raw;
+
+bool Handle::is_null() const noexcept {
+  char* address = nullptr;
+  if (!raw_.locate(address)) return true;
+  const bool is_pointer = kind() == Kind::pointer || type() == type_of<const char*>();
+  return is_pointer && !detail::target_of({raw_.tag, detail::word(address)});
+}
+
+Result<Value> Handle::cast(const Type& type) const noexcept {
+  return Result<Value>(detail::guarded([&] { return detail::cast(raw_, type); }));
+}
+
+Result<Value> Handle::dynamic() const noexcept {
+  return Result<Value>(detail::guarded([&] {
+    const Raw place = detail::place_of(raw_);
+    if (place.failed()) return place;
+    const Raw real = detail::most_derived({place.tag & ~Raw::movable, place.payload});
+    return real.type() == type() ? Value(View(raw_)).detach() : detail::borrow(real, detail::Heap::owner_of(raw_));
+  }));
+}
+
+Result<Value> Handle::copy() const noexcept {
+  return Result<Value>(detail::guarded([&] {
+    const Raw place = detail::place_of(raw_);
+    return place.failed() ? place : detail::make_copy(place);
+  }));
+}
+
+Result<View> View::elem() const noexcept {
+  return Result<View>(detail::guarded([&] {
+    if (kind() != Kind::pointer) return detail::fail(ErrorKind::wrong_type, {type(), " is not a pointer"});
+    const Raw place = detail::place_of(raw_);
+    if (place.failed()) return place;
+    void* target = detail::target_of(place);
+    if (!target) return detail::fail(ErrorKind::null_value, {"the pointer is null"});
+    if (type().elem()->kind() == Kind::none)
+      return detail::fail(ErrorKind::wrong_type, {"a void pointer cannot be followed"});
+    return detail::pointee_of(place, target);
+  }));
+}
+
+}  // namespace ilk

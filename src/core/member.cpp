@@ -1,0 +1,244 @@
+// The slots of each kind of member.
+#include <array>
+
+#include <ilk/core/access.hpp>
+
+#include "core/call.hpp"
+#include "core/ownership.hpp"
+
+namespace ilk {
+namespace detail {
+namespace {
+
+const Declaration& declared(const Member& member) { return Members::declaration(member); }
+
+[[gnu::cold]] Raw within_member(Raw failure, std::string_view verb, const Member& member) {
+  const auto action = [verb, &owner = member.owner(), name = member.name()] {
+    return "cannot " + std::string(verb) + " " + qualified_name(owner, name) + ": ";
+  };
+  return within(failure, {action}, member.name());
+}
+
+[[gnu::noinline]] Raw find_other_owner(const Member& member, Raw self) {
+  const Type& owner = member.owner();
+  if (self.type().kind() == Kind::none) return fail(ErrorKind::wrong_receiver, {"it needs an object"});
+  Raw place = place_of(self);
+  if (!place.failed() && place.type().kind() == Kind::pointer) {
+    const Result<View> target = View(place).elem();
+    place = target ? target->raw() : target.error().detach();
+  }
+  if (place.failed()) return place;
+  const Upcast* upcast = table_of(place.type()).find_ancestor(owner);
+  if (!upcast) return fail(ErrorKind::wrong_receiver, {"expected an object of ", owner, ", got ", place.type()});
+  if (upcast->is_repeated)
+    return fail(ErrorKind::ambiguous, {place.type(), " has more than one ", owner, " among its bases"});
+  return Raw::of(owner, place.tag & Raw::flags, word((*upcast)(static_cast<char*>(pointer(place.payload)))));
+}
+
+/// The place of the subobject of `self` that declares `member`.
+[[gnu::always_inline]] inline Raw find_owner(const Member& member, Raw self) {
+  char* object = nullptr;
+  if ((self.tag & ~Raw::flags) != Members::holder(member) || !self.locate(object))
+    return find_other_owner(member, self);
+  return Raw::of(*declared(member).owner, route_key(self) & Raw::flags, word(Members::upcast(member)(object)));
+}
+
+/// Where a field or a variable lies. For a bit-field, that is its first byte.
+Raw find_place(const Member& member, Raw self) {
+  const Declaration& declaration = declared(member);
+  const std::uintptr_t read_only = member.is_read_only() ? Raw::read_only : 0;
+  if (declaration.kind == MemberKind::constant) return Raw::of(*declaration.type, Raw::immediate, declaration.value);
+  if (declaration.kind == MemberKind::variable) {
+    if (declaration.value == 0)
+      return fail(ErrorKind::null_value, {"it is declared, but its library never defines it"});
+    return Raw::of(*declaration.type, read_only, declaration.value);
+  }
+  const Raw owner = find_owner(member, self);
+  if (owner.failed()) return owner;
+  return Raw::of(*declaration.type, read_only | (owner.tag & Raw::read_only), owner.payload + declaration.value);
+}
+
+/// The bytes that a bit-field touches, and no others: another thread may be using those.
+class Bits {
+ public:
+  Bits(const Declaration& field, Raw place) : field_(field), bytes_(pointer(place.payload)) {
+    std::memcpy(&bits_, bytes_, size());
+  }
+
+  [[nodiscard]] IlkWord read() const {
+    const unsigned unused = 64 - field_.bit_width;
+    const IlkWord top = static_cast<IlkWord>(bits_ >> field_.first_bit) << unused;
+    const IlkWord value =
+        is_signed(*field_.type) ? static_cast<IlkWord>(static_cast<std::int64_t>(top) >> unused) : top >> unused;
+    return value & (~IlkWord{0} >> (64 - 8 * field_.type->size()));
+  }
+
+  void write(IlkWord value) {
+    const __uint128_t mask = ((__uint128_t{1} << field_.bit_width) - 1) << field_.first_bit;
+    bits_ = (bits_ & ~mask) | ((__uint128_t{value} << field_.first_bit) & mask);
+    std::memcpy(bytes_, &bits_, size());
+  }
+
+ private:
+  [[nodiscard]] std::size_t size() const { return (field_.first_bit + field_.bit_width + 7U) / 8; }
+
+  const Declaration& field_;
+  void* bytes_;
+  __uint128_t bits_ = 0;
+};
+
+Raw store(const Declaration& declaration, Raw place, Raw value) {
+  if (!declaration.type->is_scalar()) return assign(place, value);
+  Temporaries temporaries;
+  Raw scalar = convert_to_store(value, *declaration.type, temporaries);
+  if (scalar.failed()) return scalar;
+  if (const Raw checked = check_range(scalar, *declaration.metadata); checked.failed()) return checked;
+  if (declaration.bit_width == 0) return assign_from(pointer(place.payload), scalar);
+  const Raw checked = check_width(scalar, declaration.bit_width);
+  if (!checked.failed()) Bits(declaration, place).write(scalar.payload);
+  return checked;
+}
+
+Raw refuse_write(const Member& member) {
+  return member.is_read_only() ? fail(ErrorKind::read_only, {"it is read-only"})
+                               : fail(ErrorKind::read_only, {"the object is read-only"});
+}
+
+Raw get_data(const Member& member, Raw self) {
+  const Declaration& declaration = declared(member);
+  const Raw place = find_place(member, self);
+  if (place.failed()) return place;
+  if (declaration.bit_width != 0) return Raw::of(*declaration.type, Raw::immediate, Bits(declaration, place).read());
+  return present(place, declaration.is_static ? nullptr : Heap::owner_of(self));
+}
+
+Raw set_data(const Member& member, Raw self, Raw value) {
+  const Raw place = find_place(member, self);
+  if (place.failed()) return place;
+  return place.tag & (Raw::read_only | Raw::immediate) ? refuse_write(member) : store(declared(member), place, value);
+}
+
+Raw view_data(const Member& member, Raw self) {
+  if (declared(member).bit_width != 0) return fail(ErrorKind::unsupported, {"a bit-field has no address"});
+  return find_place(member, self);
+}
+
+[[gnu::always_inline]] inline Raw call_on(const Member& member, const Function& function, Raw self,
+                                          const Arguments& arguments, std::string_view verb) {
+  if (declared(member).is_static || self.type().kind() == Kind::none) return call(function, done(), done(), arguments);
+  const Raw owner = find_owner(member, self);
+  return owner.failed() ? within_member(owner, verb, member) : call(function, owner, self, arguments);
+}
+
+Raw get_property(const Member& member, Raw self) noexcept {
+  return guarded([&] {
+    const Function& getter = declared(member).function;
+    Raw value = call_on(member, getter, self, {}, "get");
+    // A write to a copy would be lost, and one in place would go round the setter's back.
+    const Type& type = member.type();
+    const bool is_copy = getter.overloads[0]->result.passing == Passing::value && type.kind() != Kind::pointer;
+    const bool is_guarded = (self.tag & Raw::read_only) || member.metadata().read_only;
+    if (!value.failed() && !(value.tag & Raw::immediate) && (is_copy || is_guarded)) value.tag |= Raw::read_only;
+    return value;
+  });
+}
+
+Raw set_property(const Member& member, Raw self, Raw value) noexcept {
+  return guarded([&] {
+    const Declaration& declaration = declared(member);
+    if (member.is_read_only() || (!declaration.is_static && (self.tag & Raw::read_only)))
+      return within_member(refuse_write(member), "set", member);
+    if (declaration.metadata->has_range() && declaration.type->is_scalar()) {
+      Temporaries temporaries;
+      value = convert_to_store(value, *declaration.type, temporaries);
+      const Raw checked = value.failed() ? value : check_range(value, *declaration.metadata);
+      if (checked.failed()) return within_member(checked, "set", member);
+    }
+    const View argument(value);
+    Value result = Value::adopt(call_on(member, declaration.setter, self, {{&argument, 1}}, "set"));
+    return result.raw().failed() ? result.detach() : done();
+  });
+}
+
+Raw call_function(const Member& member, Raw self, const Arguments& arguments) noexcept {
+  return guarded([&] { return call_on(member, declared(member).function, self, arguments, "call"); });
+}
+
+/// Makes a slot of `body`, with "cannot get ..." or the like before its failures.
+template <auto body, const std::string_view& verb, class... Rest>
+Raw slot(const Member& member, Raw self, Rest... rest) noexcept {
+  return guarded([&] {
+    const Raw result = body(member, self, rest...);
+    return result.failed() ? within_member(result, verb, member) : result;
+  });
+}
+
+constexpr auto refuse = [](const Member& member, auto&&...) {
+  return fail(ErrorKind::unsupported, {"it is a ", to_string(member.kind())});
+};
+
+constexpr auto refuse_ambiguous = [](const Member& member, auto&&...) {
+  return fail(ErrorKind::ambiguous, {"the name is ambiguous between ", member.owner(), "::", member.name(), " and ",
+                                     member.type(), "::", member.name()});
+};
+
+constexpr std::string_view getting = "get", setting = "set", calling = "call", viewing = "view";
+
+template <auto body>
+constexpr MemberSlots all_slots{slot<body, getting>, slot<body, setting, Raw>, slot<body, calling, const Arguments&>,
+                                slot<body, viewing>};
+
+constexpr MemberSlots refusing = all_slots<refuse>;
+constexpr MemberSlots data_slots{slot<get_data, getting>, slot<set_data, setting, Raw>, refusing.call,
+                                 slot<view_data, viewing>};
+constexpr MemberSlots property_slots{get_property, set_property, refusing.call, refusing.view};
+constexpr MemberSlots function_slots{refusing.get, refusing.set, call_function, refusing.view};
+
+}  // namespace
+
+constinit const MemberSlots ambiguous_slots = all_slots<refuse_ambiguous>;
+
+const MemberSlots& slots_for(const Declaration& declaration) noexcept {
+  if (declaration.kind == MemberKind::function) return function_slots;
+  return declaration.kind == MemberKind::property ? property_slots : data_slots;
+}
+
+Raw initialise(const Member& field, Raw self, Raw value) {
+  const Raw place = find_place(field, self);
+  const Raw stored =
+      place.failed() ? place : store(declared(field), {place.tag & ~Raw::read_only, place.payload}, value);
+  if (!stored.failed()) return stored;
+  return within(stored, {"field ", field.name(), ": "}, field.name());
+}
+
+Raw fail_in_callee(const Member& member) noexcept { return fail_in(*member.overloads()[0]); }
+
+}  // namespace detail
+
+std::string_view to_string(MemberKind kind) noexcept {
+  static constexpr std::array names{"field", "property", "variable", "constant", "function"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
+MemberKind Member::kind() const noexcept { return declaration_->kind; }
+const Type& Member::owner() const noexcept { return *declaration_->owner; }
+const Type& Member::type() const noexcept { return *declaration_->type; }
+bool Member::is_static() const noexcept { return declaration_->is_static; }
+unsigned Member::bit_width() const noexcept { return declaration_->bit_width; }
+std::size_t Member::offset() const noexcept { return kind() == MemberKind::field ? declaration_->value : 0; }
+
+bool Member::is_read_only() const noexcept {
+  const bool is_fixed =
+      kind() == MemberKind::property ? declaration_->setter.overloads.empty() : declaration_->is_const;
+  return is_fixed || declaration_->metadata->read_only;
+}
+
+std::span<const Overload* const> Member::overloads() const noexcept {
+  return kind() == MemberKind::function ? declaration_->function.overloads : std::span<const Overload* const>();
+}
+
+const Metadata& Member::metadata() const noexcept {
+  return kind() == MemberKind::function ? *overloads()[0]->metadata : *declaration_->metadata;
+}
+
+}  // namespace ilk

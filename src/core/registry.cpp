@@ -1,0 +1,195 @@
+#include "core/registry.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "core/failure.hpp"
+#include "core/immortal.hpp"
+#include "core/table.hpp"
+
+namespace ilk {
+namespace detail {
+namespace {
+
+struct Registry {
+  std::pmr::unordered_multimap<std::uint64_t, const Type*> by_key{&immortal_memory()};
+  std::vector<const Type*> described;
+};
+
+/// A polymorphic class, under the hash of its type_info's address or of its name.
+struct RttiEntry {
+  std::uint64_t key;
+  const std::type_info* rtti;
+  const Type* type;
+
+  [[nodiscard]] std::uint64_t hash() const { return key; }
+};
+
+constinit TypeNames global_names;
+constinit AppendOnlyMap<RttiEntry> by_rtti;
+
+std::uint64_t hash_address(const void* address) { return reinterpret_cast<std::uintptr_t>(address) >> 3; }
+
+const std::type_info* key_of(const IlkTypeRecord& record) { return static_cast<const std::type_info*>(record.key); }
+
+const Type* elem_of(const IlkTypeRecord& record) {
+  return record.shape ? &resolve(record.shape->elements[0]) : nullptr;
+}
+
+/// The element is part of a composite's identity: its key alone cannot tell two versions of that element apart.
+std::uint64_t hash_identity(const IlkTypeRecord& record, const Type* elem) {
+  return (record.key ? Name(key_of(record)->name()).hash() : 0) + hash_address(elem);
+}
+
+bool has_identity(const Type& type, const IlkTypeRecord& record, const Type* elem) {
+  const TypeState& state = TypeState::of(type);
+  if (type.elem() != elem || !state.key != !record.key) return false;
+  if (record.key) return same_key(*state.key, *key_of(record));
+  return state.shape->kind == record.shape->kind && state.shape->length == record.shape->length &&
+         state.is_elem_const == static_cast<bool>(record.shape->elements[0].is_const);
+}
+
+/// Built-in names wait for the first miss, so that starting a program costs nothing.
+void add_builtin_names() {
+  static const bool added = [] {
+    static constexpr std::pair<std::string_view, int> aliases[] = {{"signed char", ILK_BUILTIN_SIGNED_CHAR},
+                                                                   {"unsigned char", ILK_BUILTIN_UNSIGNED_CHAR},
+                                                                   {"short", ILK_BUILTIN_SHORT},
+                                                                   {"unsigned short", ILK_BUILTIN_UNSIGNED_SHORT},
+                                                                   {"int", ILK_BUILTIN_INT},
+                                                                   {"unsigned", ILK_BUILTIN_UNSIGNED},
+                                                                   {"unsigned int", ILK_BUILTIN_UNSIGNED},
+                                                                   {"long", ILK_BUILTIN_LONG},
+                                                                   {"unsigned long", ILK_BUILTIN_UNSIGNED_LONG},
+                                                                   {"float", ILK_BUILTIN_FLOAT},
+                                                                   {"double", ILK_BUILTIN_DOUBLE}};
+    const auto lock = lock_registry();
+    for (const Type& type : std::span(builtin_types).subspan(ILK_BUILTIN_VOID))
+      global_names.add(type.name(), type, "ilk");
+    for (const auto& [alias, builtin] : aliases) global_names.add(alias, builtin_types[builtin], "ilk");
+    return true;
+  }();
+  static_cast<void>(added);
+}
+
+}  // namespace
+
+void TypeNames::add(std::string_view name, const Type& type, std::string_view origin) {
+  const Entry* known = entry_for(name);
+  if (known && *known->type == type) return;
+  const Entry& entry = make_immortal<Entry>(Name(name), &type, origin);
+  if (known) {
+    known->rival.store(&entry, std::memory_order_release);
+  } else {
+    entries_.insert(entry);
+  }
+}
+
+Result<const Type&> TypeNames::get(std::string_view name, std::string_view place) const noexcept {
+  if (const Type* type = find(name)) return *type;
+  return Error::adopt(guarded([&] {
+    if (const Entry* entry = entry_for(name); entry && entry->rival) {
+      return fail(ErrorKind::ambiguous, {quoted(name), " is the name of different types in ", entry->origin, " and ",
+                                         entry->rival.load()->origin, "; look it up through its module"});
+    }
+    const auto suggest = [this, name = std::string(name)] {
+      std::vector<std::string_view> names;
+      entries_.for_each([&](const Entry& entry) { names.push_back(entry.name.text()); });
+      return quoted(name) + did_you_mean(name, names);
+    };
+    return fail(ErrorKind::no_such_type, {place, " has no type ", suggest});
+  }));
+}
+
+void add_global_name(std::string_view name, const Type& type, std::string_view origin) {
+  global_names.add(name, type, origin);
+}
+
+void add_described(const Type& type) {
+  global<Registry>().described.push_back(&type);
+  if (const std::type_info* rtti = TypeState::of(type).rtti) {
+    by_rtti.insert(make_immortal<RttiEntry>(hash_address(rtti), rtti, &type));
+    by_rtti.insert(make_immortal<RttiEntry>(Name(rtti->name()).hash(), rtti, &type));
+  }
+}
+
+bool same_key(const std::type_info& a, const std::type_info& b) noexcept {
+  // GCC marks the name of a type that is private to one file so that it compares unequal. Clang does not.
+  return &a == &b || (a == b && !std::strstr(a.name(), "_GLOBAL__N_"));
+}
+
+std::vector<const Type*> types_with_key(const IlkTypeRecord& record) {
+  const Type* elem = elem_of(record);
+  std::vector<const Type*> types;
+  const auto [first, last] = global<Registry>().by_key.equal_range(hash_identity(record, elem));
+  for (auto each = first; each != last; ++each) {
+    if (has_identity(*each->second, record, elem)) types.push_back(each->second);
+  }
+  std::sort(types.begin(), types.end(), [](const Type* a, const Type* b) { return a->id() < b->id(); });
+  return types;
+}
+
+const Type& add_type_with_key(const IlkTypeRecord& record) {
+  const Type* elem = elem_of(record);
+  const Type& type = TypeState::make(key_of(record), record.shape, elem);
+  global<Registry>().by_key.emplace(hash_identity(record, elem), &type);
+  return type;
+}
+
+void bind(IlkTypeRecord& record, const Type& type) noexcept {
+  __atomic_store_n(&record.resolved, const_cast<Type*>(&type), __ATOMIC_RELEASE);
+}
+
+const Type& resolve(const IlkTypeUse& use) {
+  if (!use.record) return builtin_types[use.builtin];
+  const auto lock = lock_registry();
+  const auto* type = static_cast<const Type*>(__atomic_load_n(&use.record->resolved, __ATOMIC_RELAXED));
+  if (!type) {
+    const std::vector<const Type*> known = types_with_key(*use.record);
+    type = known.empty() ? &add_type_with_key(*use.record) : known.front();
+  }
+  TypeState::offer(*type, use.lifecycle);
+  bind(*use.record, *type);
+  return *type;
+}
+
+Raw most_derived(Raw place) {
+  const Type& type = place.type();
+  const std::type_info* declared = TypeState::of(type).rtti.load(std::memory_order_acquire);
+  if (!declared) return place;
+  const auto* object = reinterpret_cast<const char*>(place.payload);
+  const std::type_info* real = rtti_of_object(object);
+  if (!real || real == declared) return place;
+  const auto is_real = [&](const RttiEntry& entry) { return same_key(*entry.rtti, *real) && entry.type->is_a(type); };
+  const RttiEntry* found =
+      by_rtti.find(hash_address(real), [&](const RttiEntry& entry) { return entry.rtti == real && is_real(entry); });
+  if (!found) found = by_rtti.find(Name(real->name()).hash(), is_real);
+  if (!found) return place;
+  const std::ptrdiff_t offset_to_top = (*reinterpret_cast<const std::ptrdiff_t* const*>(object))[-2];
+  return Raw::of(*found->type, place.tag & Raw::flags, reinterpret_cast<IlkWord>(object + offset_to_top));
+}
+
+}  // namespace detail
+
+const Type* find_type(std::string_view name) noexcept {
+  if (const Type* found = detail::global_names.find(name)) [[likely]]
+    return found;
+  try {
+    detail::add_builtin_names();
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+  return detail::global_names.find(name);
+}
+
+Result<const Type&> type(std::string_view name) noexcept {
+  if (const Type* found = find_type(name)) return *found;
+  return detail::global_names.get(name, "this program");
+}
+
+std::vector<const Type*> types() {
+  const auto lock = detail::lock_registry();
+  return detail::global<detail::Registry>().described;
+}
+
+}  // namespace ilk

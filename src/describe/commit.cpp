@@ -1,0 +1,133 @@
+// Registering a recording: deciding which Type each description is of.
+#include <algorithm>
+#include <unordered_map>
+
+#include "core/contents.hpp"
+#include "describe/recording.hpp"
+
+namespace ilk::detail {
+namespace {
+
+/// The Types that a class of this module could be, oldest first. When none is left, it needs a new one.
+struct Candidates {
+  std::vector<const Scope*> scopes;
+  std::vector<const Type*> types;
+};
+
+/// Two descriptions are of one Type if size, alignment and every field that both list agree. A field agrees only if
+/// its own type does, so one disagreement can cause others.
+class Merger {
+ public:
+  void add(const Scope& scope, std::vector<const Type*> types) {
+    Candidates& candidates =
+        by_record_.try_emplace(scope.opening.use().record, Candidates{{}, std::move(types)}).first->second;
+    candidates.scopes.push_back(&scope);
+  }
+
+  void settle() {
+    for (bool changed = true; changed;) {
+      changed = false;
+      for (auto& [record, candidates] : by_record_) {
+        const auto fits = [&](const Scope* scope) { return agrees(*scope, *candidates.types.front()); };
+        while (!candidates.types.empty() && !std::ranges::all_of(candidates.scopes, fits)) {
+          candidates.types.erase(candidates.types.begin());
+          changed = true;
+        }
+      }
+    }
+    for (auto& [record, candidates] : by_record_) {
+      bind(*record, candidates.types.empty() ? add_type_with_key(*record) : *candidates.types.front());
+    }
+  }
+
+ private:
+  [[nodiscard]] bool agrees(const Scope& scope, const Type& type) const {
+    const IlkLifecycle& lifecycle = *scope.opening.use().lifecycle;
+    if (type.size() != 0 && (type.size() != lifecycle.size || type.align() != lifecycle.align)) return false;
+    if (!TypeState::of(type).first_description) return true;
+    const Contents& known = contents_of(type);
+    bool agreed = true;
+    scope.for_each([&](const Record& record) { agreed = agreed && agrees(record, known); });
+    return agreed;
+  }
+
+  [[nodiscard]] bool agrees(const Record& record, const Contents& known) const {
+    if (record.kind() == ILK_RECORD_BASE) {
+      return std::ranges::all_of(known.bases, [&](const Base& base) {
+        if (!same_key(*TypeState::of(*base.type).key, *static_cast<const std::type_info*>(record.use().record->key)))
+          return true;
+        const bool is_virtual = record.has(ILK_FLAG_VIRTUAL);
+        return means(record.use(), *base.type) && base.is_virtual() == is_virtual &&
+               (is_virtual || std::cmp_equal(base.offset, record.value));
+      });
+    }
+    const bool is_enumerator = record.kind() == ILK_RECORD_CONSTANT && known.type->kind() == Kind::enumeration;
+    if (record.kind() != ILK_RECORD_FIELD && !is_enumerator) return true;
+    const auto found = known.by_name.find(record.text());
+    if (found == known.by_name.end() || found->second->kind == MemberKind::property) return true;
+    const Declaration& field = *found->second;
+    return field.value == record.value && field.first_bit == record.a() && field.bit_width == record.b() &&
+           means(record.use(), *field.type);
+  }
+
+  /// Whether `use` would resolve to `type`, as the choices now stand.
+  [[nodiscard]] bool means(const IlkTypeUse& use, const Type& type) const {
+    if (!use.record) return is_builtin(type, use.builtin);
+    if (const auto own = by_record_.find(use.record); own != by_record_.end()) {
+      return !own->second.types.empty() && *own->second.types.front() == type;
+    }
+    const TypeState& state = TypeState::of(type);
+    const IlkShape* shape = use.record->shape;
+    if (!state.key != !use.record->key || !state.shape != !shape) return false;
+    if (state.key && !same_key(*state.key, *static_cast<const std::type_info*>(use.record->key))) return false;
+    return !shape || (shape->kind == state.shape->kind && shape->length == state.shape->length &&
+                      means(shape->elements[0], *type.elem()));
+  }
+
+  std::unordered_map<IlkTypeRecord*, Candidates> by_record_;
+};
+
+ClassFacts facts_of(const Record& opening) {
+  return {reinterpret_cast<const std::type_info*>(opening.value), opening.has(ILK_FLAG_ABSTRACT),
+          opening.has(ILK_FLAG_AGGREGATE)};
+}
+
+}  // namespace
+
+void Recording::commit(std::string_view origin) {
+  Merger merger;
+  for (const Scope* scope : types) {
+    std::vector<const Type*> known = types_with_key(*scope->opening.use().record);
+    if (!known.empty()) merger.add(*scope, std::move(known));
+  }
+  merger.settle();
+
+  // Other threads can reach a type through its name or its new kind, so those come after every description.
+  std::vector<const Scope*> firsts;
+  for (Scope* scope : types) {
+    scope->type = &resolve(scope->opening.use());
+    if (!TypeState::of(*scope->type).first_description) firsts.push_back(scope);
+    TypeState::add_description(*scope->type, *scope);
+  }
+  globals.type = &TypeState::make(nullptr, nullptr, nullptr);
+  TypeState::add_description(*globals.type, globals);
+  TypeState::complete(*globals.type, origin, {});
+  for (const Scope* scope : firsts) TypeState::complete(*scope->type, scope->opening.text(), facts_of(scope->opening));
+  for (const Scope* scope : firsts) add_described(*scope->type);
+
+  const auto add_name = [&](std::string_view name, const Type& type) {
+    names.add(name, type, origin);
+    add_global_name(name, type, origin);
+  };
+  for (const Scope* scope : types) {
+    const bool is_listed =
+        names.find(scope->type->name()) == scope->type || names.find(scope->opening.text()) == scope->type;
+    if (!is_listed) described.push_back(scope->type);
+    if (scope->type->kind() == Kind::enumeration && !(shape_flags(*scope->type) & ILK_SHAPE_SCOPED))
+      unscoped_enums.push_back(scope);
+    add_name(scope->opening.text(), *scope->type);
+  }
+  for (const Record& alias : aliases) add_name(alias.text(), resolve(alias.use()));
+}
+
+}  // namespace ilk::detail

@@ -1,0 +1,288 @@
+// Turning a scope's records into declarations, and merging them with those of earlier descriptions.
+#include <algorithm>
+
+#include "core/convert.hpp"
+#include "describe/recording.hpp"
+
+namespace ilk::detail {
+namespace {
+
+PassedType passed(const IlkTypeUse& use) {
+  const Passing reference = use.is_const ? Passing::const_reference : Passing::reference;
+  if (use.passing == ILK_BY_RVALUE_REFERENCE)
+    return {&resolve(use), use.is_const ? reference : Passing::rvalue_reference};
+  return {&resolve(use), use.passing == ILK_BY_REFERENCE ? reference : Passing::value};
+}
+
+View typed_value(const Record& record) {
+  const Type& type = resolve(record.use());
+  return View(Raw::of(type, type.is_scalar() ? Raw::immediate : Raw::read_only, record.value));
+}
+
+bool is_same_function(const Overload& a, const Overload& b) {
+  const auto type = [](const Parameter& parameter) { return PassedType(parameter); };
+  return a.is_static == b.is_static && a.is_const == b.is_const && a.is_rvalue_only == b.is_rvalue_only &&
+         std::ranges::equal(a.parameters, b.parameters, {}, type, type);
+}
+
+/// Splits "ns::Shape::circle" into "ns::Shape" and "circle".
+std::pair<std::string_view, std::string_view> split_name(std::string_view name) {
+  const std::size_t colons = name.rfind("::");
+  if (colons == std::string_view::npos) return {{}, name};
+  return {name.substr(0, colons), name.substr(colons + 2)};
+}
+
+class Declarer {
+ public:
+  explicit Declarer(Contents& contents) : contents_(contents) {}
+
+  void add(const Record& record, bool in_module) {
+    switch (record.kind()) {
+      case ILK_RECORD_BASE:
+        return add_base(record);
+      case ILK_RECORD_FIELD:
+        return add_data(MemberKind::field, record.text(), record);
+      case ILK_RECORD_VARIABLE:
+        return add_data(MemberKind::variable, record.text(), record);
+      case ILK_RECORD_CONSTANT:
+        return add_data(MemberKind::constant, record.text(), record);
+      case ILK_RECORD_FUNCTION:
+      case ILK_RECORD_GETTER:
+      case ILK_RECORD_SETTER:
+        return add_function(record, make_overload(record, record.text(), in_module || record.has(ILK_FLAG_STATIC)));
+      case ILK_RECORD_CONSTRUCTOR:
+        return add_constructor(record);
+      case ILK_RECORD_PARAMETER:
+        return add_parameter(record);
+      case ILK_RECORD_SKIPPED:
+        return;
+      default:
+        return add_note(record);
+    }
+  }
+
+  void add_data(MemberKind kind, std::string_view name, const Record& record) {
+    const auto [declaration, is_new] = declare(kind, name, resolve(record.use()));
+    if (!is_new) return;
+    declaration->is_static = kind != MemberKind::field;
+    declaration->is_const = record.use().is_const || kind == MemberKind::constant;
+    declaration->first_bit = record.a();
+    declaration->bit_width = record.b();
+    declaration->value = record.value;
+  }
+
+  /// Adds a free operator as a method of its first operand.
+  void add_operator(const Overload& free, std::string_view name) {
+    Overload method = free;
+    method.name = name;
+    method.owner = contents_.type;
+    method.receiver = free.parameters[0].passing;
+    method.parameters.erase(method.parameters.begin());
+    method.is_static = false;
+    method.is_const = method.receiver == Passing::value || method.receiver == Passing::const_reference;
+    method.is_rvalue_only = method.receiver == Passing::rvalue_reference;
+    method.is_free_operator = true;
+    add_function({ILK_RECORD_FUNCTION, nullptr, nullptr, 0, nullptr}, std::move(method));
+  }
+
+  void list_enumerators() {
+    contents_.enumerators.clear();
+    for (const Declaration& each : contents_.declarations) {
+      if (each.kind != MemberKind::constant || each.type != contents_.type) continue;
+      const std::size_t unused = is_signed(*each.type) ? 64 - 8 * each.type->size() : 0;
+      contents_.enumerators.push_back(
+          {each.name.text(), static_cast<std::int64_t>(each.value << unused) >> unused, each.metadata});
+    }
+  }
+
+ private:
+  /// The declaration of that name, which is made unless there is one. Null if the name is another kind of member's.
+  std::pair<Declaration*, bool> declare(MemberKind kind, std::string_view name, const Type& type) {
+    const Symbol symbol(name);
+    Declaration*& known = contents_.by_name[symbol.text()];
+    const bool is_new = known == nullptr;
+    if (is_new) known = &contents_.declarations.emplace_back(kind, symbol, contents_.type, &type);
+    overload_ = nullptr;
+    parameter_ = nullptr;
+    noted_ = &known->metadata;
+    return {known->kind == kind ? known : nullptr, is_new};
+  }
+
+  void add_base(const Record& record) {
+    const Type& type = resolve(record.use());
+    if (std::ranges::count(contents_.bases, &type, &Base::type) != 0) return;
+    const bool is_virtual = record.has(ILK_FLAG_VIRTUAL);
+    contents_.bases.push_back({&type, is_virtual ? 0 : static_cast<std::ptrdiff_t>(record.value),
+                               is_virtual ? reinterpret_cast<void* (*)(void*)>(record.value) : nullptr});
+  }
+
+  [[nodiscard]] Overload make_overload(const Record& record, std::string_view name, bool is_static) const {
+    Overload made{};
+    made.name = name;
+    made.owner = contents_.type;
+    made.result = passed(record.use());
+    made.parameters.reserve(record.a());
+    for (std::size_t position = 0; position < record.a(); ++position) {
+      made.parameters.push_back(
+          {passed(record.use(position + 1)), {}, position + record.b() >= record.a(), {}, &no_metadata()});
+    }
+    made.metadata = &no_metadata();
+    made.is_static = is_static;
+    made.is_const = record.has(ILK_FLAG_CONST);
+    made.is_lvalue_only = record.has(ILK_FLAG_LVALUE);
+    made.is_rvalue_only = record.has(ILK_FLAG_RVALUE);
+    made.is_virtual = record.has(ILK_FLAG_VIRTUAL);
+    made.is_pure = record.has(ILK_FLAG_PURE);
+    made.is_explicit = record.has(ILK_FLAG_EXPLICIT);
+    made.is_conversion = record.has(ILK_FLAG_CONVERSION);
+    made.receiver = made.is_const         ? Passing::const_reference
+                    : made.is_rvalue_only ? Passing::rvalue_reference
+                                          : Passing::reference;
+    made.thunk_defaults = record.b();
+    made.thunk = reinterpret_cast<Thunk>(record.value);
+    return made;
+  }
+
+  void add_overload(Function& function, Overload made) {
+    const auto known =
+        std::ranges::find_if(function.overloads, [&](const Overload* each) { return is_same_function(*each, made); });
+    if (known == function.overloads.end()) {
+      overload_ = &contents_.overloads.emplace_back(std::move(made));
+      function.overloads.push_back(overload_);
+      return;
+    }
+    overload_ = const_cast<Overload*>(*known);
+    if (made.thunk_defaults <= overload_->thunk_defaults) return;
+    overload_->thunk = made.thunk;
+    overload_->thunk_defaults = made.thunk_defaults;
+    for (std::size_t position = 0; position < made.parameters.size(); ++position) {
+      overload_->parameters[position].has_default |= made.parameters[position].has_default;
+    }
+  }
+
+  void add_function(const Record& record, Overload made) {
+    const bool is_function = record.kind() == ILK_RECORD_FUNCTION;
+    if (record.kind() == ILK_RECORD_SETTER && !contents_.by_name.contains(made.name)) return;
+    const auto [declaration, is_new] = declare(is_function ? MemberKind::function : MemberKind::property, made.name,
+                                               is_function ? type_of<void>() : *made.result.type);
+    if (!declaration) return;
+    declaration->is_static = (is_new || declaration->is_static) && made.is_static;
+    add_overload(record.kind() == ILK_RECORD_SETTER ? declaration->setter : declaration->function, std::move(made));
+    if (is_function) noted_ = &overload_->metadata;
+  }
+
+  void add_constructor(const Record& record) {
+    Overload made = make_overload(record, {}, true);
+    made.result = {contents_.type, Passing::value};
+    add_overload(contents_.constructors, std::move(made));
+    parameter_ = nullptr;
+    noted_ = &overload_->metadata;
+  }
+
+  void add_parameter(const Record& record) {
+    parameter_ = overload_ && record.a() < overload_->parameters.size() ? &overload_->parameters[record.a()] : nullptr;
+    noted_ = parameter_ ? &parameter_->metadata : nullptr;
+    if (parameter_ && !record.text().empty()) parameter_->name = record.text();
+  }
+
+  void add_note(const Record& record) {
+    const Metadata** noted = record.has(ILK_FLAG_ON_SCOPE) ? &contents_.metadata : noted_;
+    if (!noted) return;
+    if (*noted == &no_metadata()) *noted = &contents_.notes.emplace_back();
+    auto& metadata = const_cast<Metadata&>(**noted);
+    switch (record.kind()) {
+      case ILK_NOTE_DOC:
+        metadata.doc = record.text();
+        break;
+      case ILK_NOTE_RENAME:
+        metadata.rename = record.text();
+        break;
+      case ILK_NOTE_FORMER_NAME:
+        if (std::ranges::count(metadata.former_names, record.text()) == 0)
+          metadata.former_names.push_back(record.text());
+        break;
+      case ILK_NOTE_SKIP:
+        metadata.skip = true;
+        break;
+      case ILK_NOTE_READ_ONLY:
+        metadata.read_only = true;
+        break;
+      case ILK_NOTE_MINIMUM:
+        metadata.minimum = typed_value(record);
+        break;
+      case ILK_NOTE_MAXIMUM:
+        metadata.maximum = typed_value(record);
+        break;
+      case ILK_NOTE_ADOPTS:
+        metadata.adopts = true;
+        break;
+      case ILK_NOTE_OWNED:
+        metadata.owned = true;
+        break;
+      case ILK_NOTE_DEFAULT:
+        if (parameter_) parameter_->has_default = true, parameter_->default_value = typed_value(record);
+        break;
+      default:
+        add_custom(metadata, record);
+    }
+  }
+
+  /// Even a scalar is viewed where it lies, in its record, so that `Metadata::find` can give its address. A second
+  /// description of a member does not repeat the values that the first gave.
+  void add_custom(Metadata& metadata, const Record& record) {
+    const Type& type = resolve(record.use());
+    const std::size_t earlier = earlier_custom_.try_emplace(&metadata, metadata.custom.size()).first->second;
+    if (std::ranges::any_of(std::span(metadata.custom).first(earlier), [&](View each) { return each.type() == type; }))
+      return;
+    metadata.custom.emplace_back(type, type.is_scalar() ? &record.value : pointer(record.value), true);
+  }
+
+  Contents& contents_;
+  Overload* overload_ = nullptr;
+  Parameter* parameter_ = nullptr;
+  const Metadata** noted_ = nullptr;
+  std::unordered_map<const Metadata*, std::size_t> earlier_custom_;
+};
+
+/// C++ puts the enumerators of an unscoped enum in the scope around it: a class, or else the module's.
+void add_outer_enumerators(const Recording& recording, const Scope& scope, Declarer& declarer) {
+  for (const Scope* each : recording.unscoped_enums) {
+    const std::string_view outer = split_name(each->opening.text()).first;
+    const Type* outer_type = recording.names.find(outer);
+    if (outer_type ? outer_type != scope.type : &scope != &recording.globals) continue;
+    const std::string prefix = outer_type || outer.empty() ? "" : std::string(outer) + "::";
+    each->for_each([&](const Record& record) {
+      if (record.kind() == ILK_RECORD_CONSTANT) declarer.add_data(MemberKind::constant, prefix + record.name, record);
+    });
+  }
+}
+
+void add_free_operators(const Recording& recording, const Scope& scope, Declarer& declarer) {
+  if (!recording.free_operators) {
+    std::vector<const Overload*> found;
+    for (const Overload& overload : contents_of(*recording.globals.type).overloads) {
+      const std::string_view name = split_name(overload.name).second;
+      const bool is_operator =
+          name.starts_with("operator") && name.find_first_of("+-*/%^&|~!=<>,") == std::strlen("operator");
+      if (is_operator && !overload.parameters.empty()) found.push_back(&overload);
+    }
+    recording.free_operators = std::move(found);
+  }
+  for (const Overload* overload : *recording.free_operators) {
+    if (overload->parameters[0].type == scope.type) declarer.add_operator(*overload, split_name(overload->name).second);
+  }
+}
+
+}  // namespace
+
+void Scope::declare(Contents& contents) const {
+  const bool in_module = this == &recording_.globals;
+  Declarer declarer(contents);
+  contents.has_hidden_state |= opening.has(ILK_FLAG_HIDDEN_STATE);
+  for_each([&](const Record& record) { declarer.add(record, in_module); });
+  add_outer_enumerators(recording_, *this, declarer);
+  if (!in_module) add_free_operators(recording_, *this, declarer);
+  if (type->kind() == Kind::enumeration) declarer.list_enumerators();
+}
+
+}  // namespace ilk::detail

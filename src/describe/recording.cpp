@@ -1,0 +1,56 @@
+#include "describe/recording.hpp"
+
+#include "core/immortal.hpp"
+
+namespace ilk::detail {
+
+Scope::Scope(Recording& recording, const Record& opening) : IlkScope{record}, opening(opening), recording_(recording) {}
+
+IlkScope* Scope::record(IlkScope* self, std::uint64_t head, const char* name, const void* detail,
+                        IlkWord value) noexcept {
+  auto& scope = *static_cast<Scope*>(self);
+  Recording& recording = scope.recording_;
+  std::pmr::polymorphic_allocator<> allocator(&recording.memory);
+  try {
+    const Record made{head, name ? copy_text(name, recording.memory).data() : nullptr, detail, value, *scope.end_};
+    if (made.kind() == ILK_RECORD_TYPE)
+      return recording.types.emplace_back(allocator.new_object<Scope>(recording, made));
+    if (made.kind() == ILK_RECORD_ALIAS) {
+      recording.aliases.push_back(made);
+      return self;
+    }
+    scope.has_deferred_ |= made.kind() == ILK_RECORD_DEFERRED;
+    *scope.end_ = allocator.new_object<Record>(made);
+    scope.end_ = &(*scope.end_)->next;
+  } catch (const std::bad_alloc&) {
+    recording.is_out_of_memory = true;
+  }
+  return self;
+}
+
+/// Each DEFERRED record is replaced by those that it emits.
+void Scope::expand() const {
+  if (!has_deferred_) return;
+  for (Record** link = &first_; *link;) {
+    Record* const deferred = *link;
+    if (deferred->kind() != ILK_RECORD_DEFERRED) {
+      link = &deferred->next;
+      continue;
+    }
+    *link = deferred->next;
+    end_ = link;
+    reinterpret_cast<void (*)(IlkScope*, const void*)>(deferred->value)(const_cast<Scope*>(this), deferred->detail);
+    if (std::exchange(recording_.is_out_of_memory, false)) {
+      *link = deferred;
+      throw std::bad_alloc();
+    }
+  }
+  has_deferred_ = false;
+}
+
+Recording::Recording(std::span<const IlkModulePart> parts) : globals(*this, {}) {
+  for (const IlkModulePart& part : parts) part.describe(&globals);
+  if (is_out_of_memory) throw std::bad_alloc();
+}
+
+}  // namespace ilk::detail
