@@ -45,15 +45,14 @@ class NoteWriter {
   template <class T>
   void add(DefaultNote<T> note) const {
     static_assert(place == Place::parameter, "ilk::default_value goes on a parameter: ilk::parameter(name, note)");
-    static_assert(place != Place::parameter || std::is_convertible_v<const T&, Subject>,
+    static_assert(place != Place::parameter || std::is_convertible_v<T, Subject>,
                   "this ilk::default_value does not convert to its parameter");
     add_value(scope_, head(ILK_NOTE_DEFAULT), nullptr, std::move(note.value));
   }
 
-  void add(DescribePrivateNote) const { static_assert(place == Place::type, "ilk::describe_private goes on a class"); }
-
   template <class T>
   void add(T custom) const {
+    static_assert(!std::is_same_v<T, DescribePrivateNote>, "ilk::describe_private is an annotation for a class");
     static_assert(!std::is_same_v<T, const char*>, "a bare string is no note: write ilk::doc(\"...\")");
     add_value(scope_, head(ILK_NOTE_CUSTOM), nullptr, std::move(custom));
   }

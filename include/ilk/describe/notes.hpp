@@ -39,11 +39,31 @@ struct DefaultNote {
 
 struct DescribePrivateNote {};
 
+#ifdef __cpp_impl_reflection
+template <std::size_t size>
+struct Text {
+  char letters[size];
+};
+
+template <std::meta::info array>
+ILK_LOCAL inline constexpr auto local_text = __builtin_bit_cast(Text<size_of(type_of(array))>, [:array:]);
+
+template <std::meta::info array>
+constexpr const char* local_letters = local_text<array>.letters;
+
+/// As std::define_static_string, whose arrays a module would export, each under a name many times its own length.
+consteval const char* keep_text(std::string_view text) {
+  const std::meta::info array = std::meta::reflect_constant_string(text);
+  return extract<const char*>(substitute(^^local_letters, {
+                                                              std::meta::reflect_constant(array)}));
+}
+#endif
+
 /// An annotation may not point to a string literal, so it is given a copy.
 ILK_INLINE constexpr const char* note_text(const char* text) {
 #ifdef __cpp_impl_reflection
   if consteval {
-    return std::define_static_string(std::string_view(text));
+    return keep_text(text);
   }
 #endif
   return text;

@@ -7,12 +7,18 @@
 #include <ilk/describe/records.h>
 #include <ilk/core/type_use.hpp>
 
-/// Silences what a described declaration would make the compiler say about code that the user did not write.
-#define ILK_DETAIL_BEGIN_DESCRIBING                                                                              \
-  _Pragma("GCC visibility push(hidden)") _Pragma("GCC diagnostic push")                                          \
-      _Pragma("GCC diagnostic ignored \"-Wdeprecated\"") _Pragma("GCC diagnostic ignored \"-Wdeprecated-copy\"") \
-          _Pragma("GCC diagnostic ignored \"-Wdeprecated-declarations\"")                                        \
-              _Pragma("GCC diagnostic ignored \"-Wignored-qualifiers\"")
+/// Hides the symbols that follow, and silences what a described declaration would make the compiler say about code
+/// that the user did not write.
+// clang-format off
+#define ILK_DETAIL_BEGIN_DESCRIBING                               \
+  _Pragma("GCC visibility push(hidden)")                          \
+  _Pragma("GCC diagnostic push")                                  \
+  _Pragma("GCC diagnostic ignored \"-Wdeprecated\"")              \
+  _Pragma("GCC diagnostic ignored \"-Wdeprecated-copy\"")         \
+  _Pragma("GCC diagnostic ignored \"-Wdeprecated-declarations\"") \
+  _Pragma("GCC diagnostic ignored \"-Wignored-attributes\"")      \
+  _Pragma("GCC diagnostic ignored \"-Wignored-qualifiers\"")
+// clang-format on
 #define ILK_DETAIL_END_DESCRIBING _Pragma("GCC diagnostic pop") _Pragma("GCC visibility pop")
 
 /// Returns the value of `call` from a thunk. It is a macro because only the expression itself can construct an

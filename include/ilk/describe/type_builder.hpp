@@ -117,11 +117,13 @@ class ClassBuilder {
   }
 
   template <class... Parameters, class... Extras>
-  ClassBuilder constructor(Extras... extras) const {
+  ClassBuilder constructor([[maybe_unused]] Extras... extras) const {
     static_assert(
         std::is_constructible_v<T, Parameters...> || requires { T{std::declval<Parameters>()...}; },
         "the class has no public constructor that takes these arguments");
-    if constexpr (!detail::LifecycleConstructor<T, Parameters...>) {
+    if constexpr (detail::LifecycleConstructor<T, Parameters...>) {
+      static_assert((std::is_pointer_v<Extras> && ...), "the default, copy and move constructors take no notes");
+    } else {
       using Signature = detail::Signature<void, Parameters...>;
       add_function<Signature>(ILK_RECORD_CONSTRUCTOR,
                               detail::ImplicitlyConstructible<T, Parameters...> ? 0 : ILK_FLAG_EXPLICIT, nullptr,

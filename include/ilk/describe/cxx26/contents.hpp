@@ -16,7 +16,8 @@ consteval bool describes_private(info type) { return !annotations_of_with_type(t
 /// Whether the class's lifecycle stands for this member, or it is one that the compiler declared and deleted.
 consteval bool is_lifecycle_function(info member) {
   if (!is_special_member_function(member)) return false;
-  if (is_deleted(member)) return !is_user_declared(member);
+  if (!is_user_declared(member)) return true;
+  if (is_deleted(member)) return false;
   if (!is_constructor(member)) return true;
   const std::vector<info> parameters = parameters_of(member);
   if (parameters.size() != 1 || is_default_constructor(member)) return parameters.empty();
@@ -33,7 +34,7 @@ consteval bool has_state(info type) {
 /// What a subject declares, with the members of anonymous unions, structs and enums in their place.
 class Contents {
  public:
-  std::vector<info> types;    // Classes, enums and aliases, which are registered when the module loads.
+  std::vector<info> types;    // Classes, enums, aliases and namespaces, which are visited when the module loads.
   std::vector<info> members;  // All else, which waits until its scope is used.
   bool has_hidden_state = false;
 
@@ -55,28 +56,16 @@ class Contents {
     const std::vector<info> declarations = members_of(scope, meta::access_context::unchecked());
     for (const info declaration : elements(declarations)) {
       if (!is_namespace(declaration)) {
-        if (wanted && filter_.has_file_of(declaration)) add(declaration);
-      } else if (!is_namespace_alias(declaration) && !is_reserved_namespace(declaration)) {
+        if (wanted && filter_.has_file_of(declaration) && !is_reserved(declaration)) add(declaration);
+      } else if (!is_namespace_alias(declaration) && !is_reserved(declaration)) {
         add_inner_namespace(declaration);
       }
     }
   }
 
-  /// A namespace may span many files, so only its contents tell whether it is selected. One that is left out is listed
-  /// in their place.
   consteval void add_inner_namespace(info scope) {
     if (is_anonymous(scope)) return add_namespace(scope);
-    const bool asked_for = filter_.leads_to_namespace(scope);
-    if (!asked_for && !filter_.has_namespace(scope)) return;
-    const std::size_t type_count = types.size();
-    const std::size_t member_count = members.size();
-    add_namespace(scope);
-    const bool left_out = filter_.excludes(subject_, scope) || (is_private_namespace(scope) && !asked_for);
-    if (left_out && (types.size() > type_count || members.size() > member_count)) {
-      types.resize(type_count);
-      members.resize(member_count);
-      members.push_back(scope);
-    }
+    if (filter_.leads_to_namespace(scope) || filter_.has_namespace(scope)) types.push_back(scope);
   }
 
   consteval void add_enumerators(info type) {
@@ -92,6 +81,7 @@ class Contents {
 
   consteval void add_class(info type) {
     const std::vector<info> declarations = members_of(type, meta::access_context::unchecked());
+    members.reserve(members.size() + declarations.size());
     for (const info member : elements(declarations)) {
       if (is_nonstatic_data_member(member)) {
         add_field(member);
@@ -141,18 +131,31 @@ class Contents {
 
 /// Contents that outlast their evaluation.
 struct StaticContents {
-  std::span<const info> types, members;
+  Elements types, members;
   bool has_hidden_state;
 };
 
 consteval StaticContents list_contents(const Filter& filter, info subject) {
   const Contents contents(filter, subject);
-  return {std::define_static_array(contents.types), std::define_static_array(contents.members),
-          contents.has_hidden_state};
+  return {keep_list(elements(contents.types)), keep_list(elements(contents.members)), contents.has_hidden_state};
 }
 
 /// Each is an evaluation of its own, so no library is too large for the compiler's limit on one.
 template <class Selection, info subject>
 constexpr StaticContents contents_of = list_contents(filter_of<Selection>, subject);
+
+/// Whether one of the `types` was asked for. A namespace may span many files, so only its contents can tell.
+template <class Selection, info listed>
+consteval bool is_selected() {
+  if constexpr (is_namespace(listed)) {
+    bool selected = contents_of<Selection, listed>.members.size() != 0;
+    template for (constexpr info inner : contents_of<Selection, listed>.types) {
+      selected |= is_selected<Selection, inner>();
+    }
+    return selected;
+  } else {
+    return true;
+  }
+}
 
 }  // namespace ilk::detail::cxx26

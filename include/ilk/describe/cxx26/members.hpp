@@ -9,13 +9,13 @@ ILK_DETAIL_BEGIN_DESCRIBING
 namespace ilk::detail::cxx26 {
 
 template <info entity, Place place, class Subject>
-void add_annotations(IlkScope* scope) {
-  template for (constexpr info annotation : std::define_static_array(annotations_of(entity))) {
-    NoteWriter<place, Subject>(scope).add([:constant_of(annotation):]);
+void add_annotations([[maybe_unused]] IlkScope* scope) {
+  template for (constexpr info annotation : keep_list(elements(annotations_of(entity)))) {
+    if constexpr (place != Place::type || remove_cv(type_of(annotation)) != ^^DescribePrivateNote) {
+      NoteWriter<place, Subject>(scope).add([:constant_of(annotation):]);
+    }
   }
 }
-
-consteval bool is_annotated(info entity) { return !annotations_of(entity).empty(); }
 
 inline void add_skipped(IlkScope* scope, const char* name, const char* reason) {
   scope->add(scope, ILK_RECORD_SKIPPED, name, reason, 0);
@@ -71,21 +71,15 @@ struct Indirect {
   }
 };
 
-/// Whether this is a number or an enum whose value the compiler knows. It may have no definition to point to.
-consteval bool is_scalar_constant(info variable) {
-  const info type = type_of(variable);
-  if (!is_const_type(type) || is_pointer_type(type) || !holds(^^Scalar, remove_cv(type))) return false;
-  try {
-    return constant_of(variable) != info{};
-  } catch (const meta::exception&) {
-    return false;
-  }
-}
+/// A number or an enum whose value the compiler knows. It may have no definition to point to.
+template <info variable, class Value>
+concept ScalarConstant = std::is_const_v<Value> && Scalar<std::remove_const_t<Value>> && !std::is_pointer_v<Value> &&
+                         requires { typename std::integral_constant<Value, ([:variable:])>; };
 
 template <info variable>
 void add_reflected_variable(IlkScope* scope, const char* name) {
   using Value = [:type_of(variable):];
-  if constexpr (is_scalar_constant(variable)) {
+  if constexpr (ScalarConstant<variable, Value>) {
     add_constant(scope, name, [:constant_of(variable):]);
   } else if constexpr (has_thread_storage_duration(variable)) {
     Indirect<variable>::add_property(scope, name);
@@ -97,7 +91,7 @@ void add_reflected_variable(IlkScope* scope, const char* name) {
 template <info function>
 ILK_INLINE void add_reflected_parameters(IlkScope* scope) {
   unsigned index = 0;
-  template for (constexpr info parameter : std::define_static_array(passed_parameters(function))) {
+  template for (constexpr info parameter : keep_list(passed(elements(parameters_of(function))))) {
     constexpr const char* name = has_identifier(parameter) ? identifier_of(parameter).data() : nullptr;
     scope->add(scope, ILK_HEAD(ILK_RECORD_PARAMETER, index++, 0, 0), name, nullptr, 0);
     if constexpr (is_annotated(parameter)) {
@@ -109,13 +103,17 @@ ILK_INLINE void add_reflected_parameters(IlkScope* scope) {
 template <info base>
 void add_reflected_base(IlkScope* scope) {
   add_base<typename[:parent_of(base):], typename[:type_of(base):]>(scope);
+  if constexpr (has_template_arguments(type_of(base))) {
+    add_skipped(scope, keep_text(qualified_name(type_of(base))),
+                "it is a base that is a template instance, whose members are described only if it is named");
+  }
 }
 
 /// The most members that one function emits, as the time to optimise a function grows faster than its length.
 inline constexpr std::size_t batch_size = 64;
 
-consteval std::span<const info> batch(std::span<const info> list, std::size_t first) {
-  return list.subspan(first, list.size() - first < batch_size ? list.size() - first : batch_size);
+consteval Elements batch(Elements list, std::size_t first) {
+  return {list.first + first, list.size() - first < batch_size ? list.last : list.first + first + batch_size};
 }
 
 /// Emits the members of `subject` from the `first` on. It is the function of a deferred record.
@@ -123,7 +121,7 @@ template <class Selection, info subject, std::size_t first>
 [[gnu::cold, gnu::noinline]] void add_members(IlkScope* scope, const void*) {
   template for (constexpr info member : batch(contents_of<Selection, subject>.members, first)) {
     if constexpr (constexpr const char* reason = obstacle(filter_of<Selection>, subject, member); reason != nullptr) {
-      add_skipped(scope, std::define_static_string(full_name(subject, member)), reason);
+      add_skipped(scope, keep_text(full_name(subject, member)), reason);
     } else if constexpr (is_base(member)) {
       add_reflected_base<member>(scope);
     } else if constexpr (is_function(member)) {

@@ -1,13 +1,12 @@
 // The names under which reflected declarations are recorded.
 #pragma once
 
-#include <meta>
 #include <string>
 
-namespace ilk::detail::cxx26 {
+#include <ilk/describe/cxx26/lists.hpp>
+#include <ilk/describe/notes.hpp>
 
-namespace meta = std::meta;
-using meta::info;
+namespace ilk::detail::cxx26 {
 
 consteval std::string qualified_name(info entity);
 
@@ -36,17 +35,18 @@ consteval std::string own_name(info entity) {
   return is_destructor(entity) ? "~" + own_name(parent_of(entity)) : spelling(entity);
 }
 
-/// The qualified name of the scope that `entity` is in, and "::". Empty for the global namespace.
-consteval std::string scope_prefix(info entity) {
-  info scope = parent_of(entity);
-  while (scope != ^^::&&is_anonymous(scope)) scope = parent_of(scope);
-  return scope == ^^::? "" : qualified_name(scope) + "::";
+constexpr info global_namespace = ^^::;
+
+/// What the names of the members of `scope` begin with.
+consteval std::string scope_prefix(info scope) {
+  while (scope != global_namespace && is_anonymous(scope)) scope = parent_of(scope);
+  return scope == global_namespace ? "" : qualified_name(scope) + "::";
 }
 
+/// Of a type, a namespace or a field. An `extern "C"` function or variable has no parent to ask.
 consteval std::string qualified_name(info entity) {
-  if (is_base(entity)) return qualified_name(type_of(entity));
   if (is_type(entity) && !is_type_alias(entity) && has_template_arguments(entity)) return spelling(entity);
-  return scope_prefix(entity) + own_name(entity);
+  return scope_prefix(parent_of(entity)) + own_name(entity);
 }
 
 /// The name of the type that `subject` stands for: a type itself, an alias, or a field whose type has no name.
@@ -56,14 +56,14 @@ consteval std::string type_name(info subject) {
 
 /// The full name of `member` as part of `subject`, which may know its class by an alias.
 consteval std::string full_name(info subject, info member) {
-  if (is_namespace(subject) || is_base(member)) return qualified_name(member);
-  return type_name(subject) + "::" + own_name(member);
+  if (is_base(member)) return qualified_name(type_of(member));
+  return (is_namespace(subject) ? scope_prefix(subject) : type_name(subject) + "::") + own_name(member);
 }
 
 /// The name in a member's record: qualified in a module's scope, and plain in a type's.
 consteval const char* record_name(info subject, info member) {
-  if (is_namespace(subject)) return std::define_static_string(qualified_name(member));
-  return has_identifier(member) ? identifier_of(member).data() : std::define_static_string(own_name(member));
+  if (is_namespace(subject)) return keep_text(full_name(subject, member));
+  return has_identifier(member) ? identifier_of(member).data() : keep_text(own_name(member));
 }
 
 }  // namespace ilk::detail::cxx26

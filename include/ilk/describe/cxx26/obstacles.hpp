@@ -15,7 +15,7 @@ concept Destructible = is_destructible<T>();
 consteval bool is_record_type(info type) { return is_class_type(type) || is_union_type(type); }
 
 consteval const char* parameter_obstacle(info type) {
-  if (type == decay(^^__builtin_va_list) && is_pointer_type(type)) return "it takes a va_list";
+  if (is_pointer_type(type) && type == decay(^^__builtin_va_list)) return "it takes a va_list";
   if (!is_record_type(type)) return nullptr;
   if (!is_complete_type(type)) return "it takes an incomplete type by value";
   return holds(^^Passable, type) ? nullptr : "it takes by value a type that can be neither moved nor copied";
@@ -28,11 +28,11 @@ consteval const char* result_obstacle(info type) {
   return holds(^^Returnable, type) ? nullptr : "it returns by value a type that cannot be destroyed";
 }
 
-consteval const char* constructor_obstacle(info constructor) {
+consteval const char* constructor_obstacle(info constructor, Elements parameters) {
   const info type = parent_of(constructor);
   if (is_abstract_type(type)) return "its class is abstract";
   if (!holds(^^Destructible, type)) return "objects of its class cannot be destroyed";
-  return can_construct(type, parameter_types(constructor)) ? nullptr : "a call of it is ambiguous";
+  return can_construct(type, parameters) ? nullptr : "a call of it is ambiguous";
 }
 
 consteval bool is_allocation_function(info function) {
@@ -60,7 +60,8 @@ consteval const char* function_obstacle(info function) {
   for (const info parameter : elements(parameters)) {
     if (const char* reason = parameter_obstacle(type_of(parameter))) return reason;
   }
-  return is_constructor(function) ? constructor_obstacle(function) : result_obstacle(return_type_of(function));
+  if (is_constructor(function)) return constructor_obstacle(function, elements(parameters));
+  return result_obstacle(return_type_of(function));
 }
 
 consteval const char* data_obstacle(info data) {
@@ -98,7 +99,9 @@ consteval const char* obstacle(const Filter& filter, info subject, info member) 
   } catch (const meta::exception&) {
     return "the compiler cannot tell its type";
   }
-  if (is_namespace(member)) return "it is a namespace of implementation details";
+  if (is_namespace(member) && is_private_namespace(member) && !filter.leads_to_namespace(member)) {
+    return "it is a namespace of implementation details";
+  }
   return is_template(member) ? "it is a template" : nullptr;
 }
 

@@ -15,18 +15,18 @@ void add_types(IlkScope* module);
 /// Registers the types in `subject` now, and its other members when `scope` is first used.
 template <class Selection, info subject>
 ILK_INLINE void add_contents(IlkScope* module, IlkScope* scope) {
-  if constexpr (!contents_of<Selection, subject>.members.empty()) {
+  if constexpr (contents_of<Selection, subject>.members.size() != 0) {
     constexpr void (*emit)(IlkScope*, const void*) = &add_members<Selection, subject, 0>;
     scope->add(scope, ILK_RECORD_DEFERRED, nullptr, nullptr, reinterpret_cast<IlkWord>(emit));
   }
-  if constexpr (!contents_of<Selection, subject>.types.empty()) add_types<Selection, subject>(module);
+  if constexpr (contents_of<Selection, subject>.types.size() != 0) add_types<Selection, subject>(module);
 }
 
 template <class Selection, info subject>
 ILK_INLINE void add_reflected_type(IlkScope* module) {
   using T = [:subject_type(subject):];
   constexpr unsigned flags = contents_of<Selection, subject>.has_hidden_state ? ILK_FLAG_HIDDEN_STATE : 0;
-  IlkScope* scope = add_type<T>(module, std::define_static_string(type_name(subject)), flags);
+  IlkScope* scope = add_type<T>(module, keep_text(type_name(subject)), flags);
   if constexpr (is_annotated(subject_type(subject))) add_annotations<subject_type(subject), Place::type, T>(scope);
   add_contents<Selection, subject>(module, scope);
 }
@@ -42,11 +42,15 @@ template <class Selection, info subject, std::size_t first>
 [[gnu::cold, gnu::noinline]] void add_types(IlkScope* module) {
   template for (constexpr info type : batch(contents_of<Selection, subject>.types, first)) {
     if constexpr (constexpr const char* reason = obstacle(filter_of<Selection>, subject, type); reason != nullptr) {
-      add_skipped(module, std::define_static_string(full_name(subject, type)), reason);
+      if constexpr (is_selected<Selection, type>()) {
+        add_skipped(module, keep_text(full_name(subject, type)), reason);
+      }
+    } else if constexpr (is_namespace(type)) {
+      add_contents<Selection, type>(module, module);
     } else if constexpr (!is_type_alias(type)) {
       add_reflected_type<Selection, type>(module);
     } else if constexpr (!repeats_name(type)) {
-      ModuleBuilder(module).alias<typename[:type:]>(std::define_static_string(full_name(subject, type)));
+      ModuleBuilder(module).alias<typename[:type:]>(keep_text(full_name(subject, type)));
     }
   }
   if constexpr (first + batch_size < contents_of<Selection, subject>.types.size()) {
@@ -57,7 +61,7 @@ template <class Selection, info subject, std::size_t first>
 template <class Selection, info named>
 void add_named_type(IlkScope* module) {
   using T = [:subject_type(named):];
-  constexpr const char* name = std::define_static_string(qualified_name(named));
+  constexpr const char* name = keep_text(qualified_name(named));
   if constexpr (Filter::lists(filter_of<Selection>.excluded, name)) {
     add_skipped(module, name, excluded_reason);
   } else if constexpr (!Enum<T> && (!is_record_type(^^T) || Shaped<T> || builtin_of<T> != ILK_BUILTIN_NONE)) {
@@ -90,7 +94,7 @@ const ModuleBuilder& ModuleBuilder::reflect() const {
   static_assert(
       requires { Selection::headers; } || requires { Selection::folders; } || requires { Selection::namespaces; },
       "a Selection needs headers, folders or namespaces; to describe a type, write reflect<^^T>()");
-  return reflect<(^^::), Selection>();
+  return reflect<detail::cxx26::global_namespace, Selection>();
 }
 
 }  // namespace ilk

@@ -28,7 +28,7 @@ struct Filter {
   /// Whether the declarations directly in this namespace are wanted.
   consteval bool has_namespace(info scope) const {
     if (namespaces.empty()) return true;
-    if (scope == ^^::) return false;
+    if (scope == global_namespace) return false;
     return (!is_anonymous(scope) && lists(namespaces, qualified_name(scope))) || has_namespace(parent_of(scope));
   }
 
@@ -45,8 +45,9 @@ struct Filter {
     // Putting a qualified name together is slow, so the last part is compared first.
     const std::string name = own_name(member);
     for (const std::string_view& entry : excluded) {
-      if (entry.ends_with(name) && (entry == full_name(subject, member) || entry == qualified_name(member)))
-        return true;
+      if (!entry.ends_with(name)) continue;
+      if (entry == full_name(subject, member)) return true;
+      if (is_type_alias(subject) && entry == full_name(dealias(subject), member)) return true;
     }
     return false;
   }
@@ -79,9 +80,12 @@ consteval bool is_private_namespace(info scope) {
   return name == "detail" || name == "impl" || name == "internal";
 }
 
-/// A namespace of the compiler's or of ilk's, which is never searched.
-consteval bool is_reserved_namespace(info scope) {
-  return scope == ^^::std || scope == ^^::ilk || (has_identifier(scope) && identifier_of(scope).starts_with("__"));
+/// A namespace, function or variable of the compiler's or of ilk's. The compiler declares some of its own as if they
+/// were in the header that first needs them.
+consteval bool is_reserved(info entity) {
+  if (is_type(entity) || !has_identifier(entity)) return false;
+  const char* name = identifier_of(entity).data();
+  return entity == ^^std || entity == ^^ilk || (name[0] == '_' && (name[1] == '_' || name[1] == 'Z' || name[1] == 'U'));
 }
 
 }  // namespace ilk::detail::cxx26
