@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include <ilk/core/access.hpp>
+
 #include "core/failure.hpp"
 #include "core/immortal.hpp"
 #include "core/table.hpp"
