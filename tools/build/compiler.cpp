@@ -1,0 +1,132 @@
+#include "compiler.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "installation.hpp"
+
+namespace ilk::tool {
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr std::size_t errors_shown = 3;
+constexpr std::size_t longest_error = 400;
+
+/// The flags of ilk_add_module, and room for reflection to walk a large library. Symbols keep default visibility, or
+/// the module would have its own copy of each inline singleton.
+const Strings module_options = {"-std=c++26",
+                                "-freflection",
+                                "-fconstexpr-ops-limit=4294967296",
+                                "-O2",
+                                "-fPIC",
+                                "-fvisibility-inlines-hidden",
+                                "-ffunction-sections",
+                                "-fdata-sections",
+                                "-w",
+                                "-fdiagnostics-plain-output",
+                                "-fmax-errors=" + std::to_string(errors_shown)};
+
+std::string first_errors(std::string_view diagnostics) {
+  const Strings lines = split(diagnostics, '\n');
+  Strings errors;
+  for (const std::string& line : lines) {
+    if (errors.size() == errors_shown || !contains(line, " error: ")) continue;
+    errors.push_back(line.size() > longest_error ? line.substr(0, longest_error) + "..." : line);
+  }
+  if (errors.empty()) return "the compiler failed" + (lines.empty() ? "" : ": " + lines.back());
+  return join(errors, "\n");
+}
+
+std::string find_gcc(const Runner& runner) {
+  const auto has_reflection = [&](const std::string& program) {
+    return runner.run({program, "-std=c++26", "-freflection", "-E", "-xc++", "/dev/null"}).ok();
+  };
+  const std::string advice =
+      "get it with `micromamba create -n gcc16 -c conda-forge gxx=16`, then put its g++ on PATH or in ILK_CXX";
+  if (const char* chosen = std::getenv("ILK_CXX"); chosen && *chosen) {
+    if (has_reflection(chosen)) return chosen;
+    throw std::runtime_error("building needs GCC 16, and ILK_CXX (" + std::string(chosen) + ") is not that; " + advice);
+  }
+  for (const char* program : {ILK_TOOL_BUILT_BY, "g++-16", "g++", "x86_64-conda-linux-gnu-g++"}) {
+    if (has_reflection(program)) return program;
+  }
+  throw std::runtime_error("building needs GCC 16, and none was found; " + advice);
+}
+
+/// Those of the paths that are folders, made absolute.
+Paths existing_folders(const Strings& paths) {
+  Paths folders;
+  for (const std::string& path : paths) {
+    std::error_code unreadable;
+    if (fs::is_directory(path, unreadable)) folders.push_back(fs::canonical(path));
+  }
+  return folders;
+}
+
+}  // namespace
+
+bool is_under(const fs::path& file, const fs::path& folder) {
+  const fs::path outer = fs::canonical(folder);
+  const fs::path inner = fs::canonical(file);
+  return std::ranges::mismatch(outer, inner).in1 == outer.end();
+}
+
+CompileError::CompileError(std::string_view diagnostics) : std::runtime_error(first_errors(diagnostics)) {}
+
+Compiler::Compiler(const Request& request, const Runner& runner)
+    : runner_(runner), program_(find_gcc(runner)), options_(module_options) {
+  for (const std::string& definition : request.definitions) options_.push_back("-D" + definition);
+  for (const fs::path& folder : existing_folders(request.include_folders)) options_.push_back("-I" + folder.string());
+  options_.push_back("-I" + own_include_folder().string());
+  find_system_folders();
+  for (const fs::path& folder : system_include_folders_) options_.insert(options_.end(), {"-idirafter", folder});
+
+  const std::string settings = run({"-E", "-v", "-xc++", "/dev/null"}, {}).output;
+  Strings searched = split(between(settings, "<...> search starts here:", "End of search list."), '\n');
+  for (std::string& line : searched) line.erase(0, 1);
+  include_folders_ = existing_folders(searched);
+  library_folders_ = existing_folders(split(between(settings, "\nLIBRARY_PATH=", "\n"), ':'));
+}
+
+void Compiler::find_system_folders() {
+  const Paths sysroot = existing_folders({ask("-print-sysroot")});
+  if (sysroot.empty() || sysroot[0] == "/") return;
+  sysroot_ = sysroot[0];
+  const std::string architecture = ask("-print-multiarch");
+  system_include_folders_ = existing_folders({"/usr/local/include", "/usr/include/" + architecture, "/usr/include"});
+  system_library_folders_ = existing_folders({"/usr/local/lib", "/usr/lib/" + architecture, "/usr/lib64", "/usr/lib"});
+}
+
+std::string Compiler::tool(const std::string& name) const { return ask("-print-prog-name=" + name); }
+
+Paths Compiler::included_by(const fs::path& source) const {
+  Paths files;
+  for (const std::string& line : split(run({"-M", "-MF", "/dev/null", "-H", source}, {}).output, '\n')) {
+    // -H prints a dot for each level of nesting, a space and the file.
+    if (line.starts_with('.')) files.emplace_back(line.substr(line.find(' ') + 1));
+  }
+  return files;
+}
+
+void Compiler::check_syntax(const fs::path& source) const { run({"-fsyntax-only", source}, {}); }
+
+void Compiler::compile(const fs::path& source, const fs::path& object, std::string_view activity) const {
+  run({"-c", "-xc++", fs::absolute(source), "-o", object}, activity);
+}
+
+std::string Compiler::ask(const std::string& option) const {
+  const Finished answer = runner_.run({program_, option});
+  return answer.ok() ? answer.output.substr(0, answer.output.find('\n')) : "";
+}
+
+Finished Compiler::run(const Strings& arguments, std::string_view activity) const {
+  Strings command = {program_};
+  command.insert(command.end(), options_.begin(), options_.end());
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  Finished finished = runner_.run(command, activity);
+  if (!finished.ok()) throw CompileError(finished.output);
+  return finished;
+}
+
+}  // namespace ilk::tool

@@ -1,0 +1,64 @@
+// Everything that the tool knows about GCC: finding it, its options and its messages.
+#pragma once
+
+#include "process.hpp"
+#include "request.hpp"
+
+namespace ilk::tool {
+
+using Paths = std::vector<std::filesystem::path>;
+
+/// Whether `file` is `folder` or lies under it, once links are resolved.
+[[nodiscard]] bool is_under(const std::filesystem::path& file, const std::filesystem::path& folder);
+
+/// A source that does not compile. `what()` has the first few errors, without their instantiation traces.
+class CompileError : public std::runtime_error {
+ public:
+  explicit CompileError(std::string_view diagnostics);
+};
+
+/// A GCC that has reflection, set up with the request's -I and -D.
+class Compiler {
+ public:
+  /// Takes $ILK_CXX if that is set, else the compiler that built this tool, else one on PATH.
+  Compiler(const Request& request, const Runner& runner);
+
+  [[nodiscard]] const std::string& program() const { return program_; }
+  /// The path of one of its own tools, such as "readelf".
+  [[nodiscard]] std::string tool(const std::string& name) const;
+
+  /// Where `#include <...>` looks, in order.
+  [[nodiscard]] const Paths& include_folders() const { return include_folders_; }
+  /// Where it looks for libraries by itself, which includes the conda prefix that it may belong to.
+  [[nodiscard]] const Paths& library_folders() const { return library_folders_; }
+  /// Its private copy of the C library, as conda-forge's compiler has. Empty if it uses the system's.
+  [[nodiscard]] const std::filesystem::path& sysroot() const { return sysroot_; }
+  /// The folders of the system's packages, which a compiler with a sysroot leaves out. Empty for any other.
+  [[nodiscard]] const Paths& system_include_folders() const { return system_include_folders_; }
+  [[nodiscard]] const Paths& system_library_folders() const { return system_library_folders_; }
+
+  // These throw CompileError.
+
+  /// Every file that `source` includes, at any depth, spelled as reflection will report it.
+  [[nodiscard]] Paths included_by(const std::filesystem::path& source) const;
+  void check_syntax(const std::filesystem::path& source) const;
+  /// Makes an object file that is fit for a module.
+  void compile(const std::filesystem::path& source, const std::filesystem::path& object,
+               std::string_view activity) const;
+
+ private:
+  [[nodiscard]] std::string ask(const std::string& option) const;
+  void find_system_folders();
+  Finished run(const Strings& arguments, std::string_view activity) const;
+
+  const Runner& runner_;
+  std::string program_;
+  Strings options_;
+  Paths include_folders_;
+  Paths library_folders_;
+  std::filesystem::path sysroot_;
+  Paths system_include_folders_;
+  Paths system_library_folders_;
+};
+
+}  // namespace ilk::tool

@@ -1,0 +1,140 @@
+#include "linker.hpp"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <memory>
+#include <set>
+
+#include "installation.hpp"
+
+namespace ilk::tool {
+namespace fs = std::filesystem;
+
+namespace {
+
+/// The module carries GCC 16's libstdc++, so that a host with an older one can load it. That copy must stay visible
+/// and libgcc must stay shared: only then do the host and the module agree on exceptions and error categories.
+const Strings module_options = {"-shared", "-static-libstdc++", "-Wl,--gc-sections,-z,defs,--no-demangle"};
+
+/// `name` is what follows -l: "z" for libz.so or libz.a, or ":FILE" for exactly that file.
+fs::path find_library(const std::string& name, const Paths& folders) {
+  const Strings files =
+      name.starts_with(':') ? Strings{name.substr(1)} : Strings{"lib" + name + ".so", "lib" + name + ".a"};
+  for (const fs::path& folder : folders) {
+    for (const std::string& file : files) {
+      if (fs::is_regular_file(folder / file)) return folder / file;
+    }
+  }
+  throw std::runtime_error("cannot find the library " + join(files, " or ") + "; give its folder with -L");
+}
+
+std::string demangle(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+                                                    std::free);
+  std::string name = text ? text.get() : symbol;
+  while (contains(name, "[abi:")) {
+    const std::size_t tag = name.find("[abi:");
+    name.erase(tag, name.find(']', tag) + 1 - tag);
+  }
+  return name;
+}
+
+/// How object files use their undefined symbols, which their names alone do not tell.
+struct Uses {
+  std::set<std::string> called;
+  std::set<std::string> never_null;
+
+  /// Reads the output of `readelf --wide --relocs --syms`.
+  explicit Uses(std::string_view listing) {
+    for (const std::string& line : split(listing, '\n')) {
+      const Strings columns = split(line, ' ');
+      if (columns.size() > 4 && columns[2] == "R_X86_64_PLT32") called.insert(columns[4]);
+      if (columns.size() > 7 && (columns[3] == "TLS" || columns[5] != "DEFAULT")) never_null.insert(columns[7]);
+    }
+  }
+};
+
+UndefinedSymbol classify(const std::string& mangled, const Uses& uses) {
+  const std::string name = demangle(mangled);
+  if (mangled.starts_with("_ZTV") || mangled.starts_with("_ZTT")) {
+    return {mangled, name, false, std::string(between(name, " for ", "\n"))};
+  }
+  // Only a function's name has a parameter list after all its template arguments. A C function's has none.
+  const std::size_t last_bracket = name.find_last_of(")>");
+  const bool has_parameters = last_bracket != std::string::npos && name[last_bracket] == ')' &&
+                              !contains(name.substr(last_bracket), "::") && !name.starts_with("typeinfo ");
+  if (has_parameters || uses.called.contains(mangled)) return {mangled, name, true, ""};
+  return {mangled, name, false, uses.never_null.contains(mangled) && !mangled.starts_with("_ZT") ? name : ""};
+}
+
+std::set<std::string> undefined_in(std::string_view messages) {
+  std::set<std::string> symbols;
+  for (const std::string& line : split(messages, '\n')) symbols.emplace(between(line, "undefined reference to `", "'"));
+  symbols.erase("");
+  return symbols;
+}
+
+/// The linker's first complaint, less the lines that only say where it is.
+std::string first_error(std::string_view messages) {
+  for (const std::string& line : split(messages, '\n')) {
+    if (line.ends_with(':') || contains(line, "warning: ")) continue;
+    return contains(line, "ld: ") ? std::string(between(line, "ld: ", "\n")) : line;
+  }
+  return "the linker gave no reason";
+}
+
+}  // namespace
+
+Linker::Linker(const Request& request, const Compiler& compiler, const Runner& runner, bool prefer_system)
+    : compiler_(compiler), runner_(runner) {
+  Paths folders;
+  for (const std::string& folder : request.library_folders) {
+    if (fs::is_directory(folder)) folders.push_back(fs::canonical(folder));
+  }
+  const Paths& system = compiler.system_library_folders();
+  const Paths& own = compiler.library_folders();
+  std::ranges::copy(prefer_system ? system : own, std::back_inserter(folders));
+  std::ranges::copy(prefer_system ? own : system, std::back_inserter(folders));
+
+  // Libraries go by path, since a -L for the system's folder would also replace the compiler's C library.
+  for (const std::string& name : request.libraries) {
+    const fs::path library = find_library(name, folders);
+    library_arguments_.push_back(library);
+    const bool in_sysroot = !compiler.sysroot().empty() && is_under(library.parent_path(), compiler.sysroot());
+    if (library.extension() != ".a" && !in_sysroot) {
+      library_arguments_.insert(library_arguments_.end(), {"-Xlinker", "-rpath=" + library.parent_path().string()});
+    }
+  }
+  // These come after the compiler's own folders, for a library that is a script naming others.
+  for (const fs::path& folder : folders) {
+    library_arguments_.insert(library_arguments_.end(), {"-Xlinker", "-L" + folder.string()});
+  }
+  // libilk gets no run path: a module binds to the copy in the process that loads it.
+  library_arguments_.insert(library_arguments_.end(),
+                            {"-Wl,--push-state,--as-needed", own_library(), "-Wl,--pop-state"});
+}
+
+std::vector<UndefinedSymbol> Linker::link(const Paths& objects, const fs::path& module) const {
+  Strings command = {compiler_.program(), "-o", module};
+  command.insert(command.end(), module_options.begin(), module_options.end());
+  command.insert(command.end(), objects.begin(), objects.end());
+  command.insert(command.end(), library_arguments_.begin(), library_arguments_.end());
+  const Finished linked = runner_.run(command, "linking");
+  if (linked.ok()) return {};
+
+  const std::set<std::string> undefined = undefined_in(linked.output);
+  if (undefined.empty()) throw std::runtime_error("cannot link: " + first_error(linked.output));
+
+  Strings list = {compiler_.tool("readelf"), "--wide", "--relocs", "--syms"};
+  list.insert(list.end(), objects.begin(), objects.end());
+  const Finished listed = runner_.run(list);
+  if (!listed.ok()) throw std::runtime_error("cannot read the object files: " + first_error(listed.output));
+  const Uses uses(listed.output);
+  std::vector<UndefinedSymbol> symbols;
+  for (const std::string& mangled : undefined) symbols.push_back(classify(mangled, uses));
+  return symbols;
+}
+
+}  // namespace ilk::tool

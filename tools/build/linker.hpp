@@ -1,0 +1,34 @@
+// Everything that the tool knows about the linker: finding libraries, its options and its messages.
+#pragma once
+
+#include "compiler.hpp"
+
+namespace ilk::tool {
+
+/// Something that the module uses and that nothing defines.
+struct UndefinedSymbol {
+  std::string mangled;
+  std::string name;  ///< As C++ spells it.
+  bool is_function = false;
+  /// The qualified name of what cannot be described without it, or empty if a stand-in will do. Address 0 is no
+  /// stand-in for a vtable, which would be used unchecked, or for a hidden or thread-local variable, which cannot
+  /// have it.
+  std::string rules_out;
+};
+
+class Linker {
+ public:
+  /// Finds each -l library: in the -L folders, then among the compiler's and the system's, the system's first if
+  /// `prefer_system`.
+  Linker(const Request& request, const Compiler& compiler, const Runner& runner, bool prefer_system);
+
+  /// Links `module`, unless symbols are undefined: then it gives those. Throws for any other failure.
+  [[nodiscard]] std::vector<UndefinedSymbol> link(const Paths& objects, const std::filesystem::path& module) const;
+
+ private:
+  const Compiler& compiler_;
+  const Runner& runner_;
+  Strings library_arguments_;
+};
+
+}  // namespace ilk::tool

@@ -1,0 +1,29 @@
+// The folder in which a build keeps its files until the module is ready.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace ilk::tool {
+
+/// A temporary folder, which goes with this object. It lies beside the output, so that a rename can publish a file.
+class Workspace {
+ public:
+  explicit Workspace(const std::filesystem::path& output);
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  ~Workspace();
+
+  /// An absolute path.
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  /// Makes or replaces the file called `name`, and gives its path.
+  [[nodiscard]] std::filesystem::path write(std::string_view name, std::string_view text) const;
+  /// Moves `file` over the output in one step. A program that has loaded the old output keeps it.
+  void publish(const std::filesystem::path& file) const;
+
+ private:
+  std::filesystem::path output_;
+  std::filesystem::path folder_;
+};
+
+}  // namespace ilk::tool
