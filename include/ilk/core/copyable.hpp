@@ -151,14 +151,15 @@ template <class T, std::size_t count, class Probe = MemberProbe<0>>
 concept Accepts = accepts_probes<T, Probe>(std::make_index_sequence<count>());
 
 /// The most initialisers that an aggregate takes, given that it takes `known`. An array takes one for each element.
-template <class T, std::size_t known, std::size_t step = 8>
+/// The step doubles until it is too long, and then halves.
+template <class T, std::size_t known, std::size_t step = 4, bool doubling = true>
 constexpr std::size_t initialiser_count() {
   if constexpr (step == 0 || known > 4096) {
     return known;
   } else if constexpr (Accepts<T, known + step>) {
-    return initialiser_count<T, known + step, (known + step == 2 * step || known == 0) ? known + step : step / 2>();
+    return initialiser_count<T, known + step, doubling ? step * 2 : step / 2, doubling>();
   } else {
-    return initialiser_count<T, known, step / 2>();
+    return initialiser_count<T, known, step / 2, false>();
   }
 }
 

@@ -20,6 +20,7 @@ consteval std::string spelling(info entity) {
 }
 
 consteval std::string own_name(info entity) {
+  if (is_literal_operator(entity)) return "operator\"\"" + std::string(identifier_of(entity));
   if (has_identifier(entity)) return std::string(identifier_of(entity));
   if (is_constructor(entity) || is_constructor_template(entity)) {
     const info owner = parent_of(entity);

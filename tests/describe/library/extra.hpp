@@ -1,0 +1,5 @@
+#pragma once
+
+namespace library {
+struct Magazine {};
+}  // namespace library

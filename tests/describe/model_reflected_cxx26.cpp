@@ -1,0 +1,6 @@
+#define MODEL reflected
+#include "model.hpp"
+
+#include <ilk/describe.hpp>
+
+ILK_MODULE(describe_reflected, m) { m.reflect<^^reflected>(); }

@@ -1,0 +1,6 @@
+#pragma once
+
+/// A note of the user's own.
+struct Unit {
+  char symbol;
+};
