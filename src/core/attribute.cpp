@@ -1,8 +1,6 @@
 // Look-up by name, beyond the inline hit: building the table, following pointers, and paths.
 #include <charconv>
 
-#include <ilk/core/access.hpp>
-
 #include "core/ownership.hpp"
 
 namespace ilk {

@@ -1,8 +1,6 @@
 // Choosing a route, and what all routes share: binding the result to a value or a reference.
 #include "core/convert.hpp"
 
-#include <ilk/core/access.hpp>
-
 namespace ilk::detail {
 namespace {
 

@@ -1,8 +1,6 @@
 // Making objects by their constructors.
 #include <algorithm>
 
-#include <ilk/core/access.hpp>
-
 #include "core/call.hpp"
 
 namespace ilk {

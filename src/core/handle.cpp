@@ -1,8 +1,6 @@
 // What a handle can do with the whole of its value: follow it, cast it and copy it.
 #include <cxxabi.h>
 
-#include <ilk/core/access.hpp>
-
 #include "core/ownership.hpp"
 #include "core/registry.hpp"
 

@@ -1,8 +1,6 @@
 // Calling a thunk, and working out who owns its result.
 #include <algorithm>
 
-#include <ilk/core/access.hpp>
-
 #include "core/call.hpp"
 #include "core/ownership.hpp"
 #include "core/registry.hpp"

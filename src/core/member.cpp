@@ -1,8 +1,6 @@
 // The slots of each kind of member.
 #include <array>
 
-#include <ilk/core/access.hpp>
-
 #include "core/call.hpp"
 #include "core/ownership.hpp"
 

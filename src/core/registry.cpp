@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include <ilk/core/access.hpp>
-
 #include "core/failure.hpp"
 #include "core/immortal.hpp"
 #include "core/table.hpp"

@@ -1,6 +1,4 @@
 // Arrays and vectors: their elements, and routes from one to another.
-#include <ilk/core/access.hpp>
-
 #include "core/convert.hpp"
 
 namespace ilk {

@@ -4,8 +4,6 @@
 #include <bit>
 #include <unordered_set>
 
-#include <ilk/core/access.hpp>
-
 #include "core/immortal.hpp"
 
 namespace ilk::detail {

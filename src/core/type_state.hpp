@@ -3,7 +3,7 @@
 
 #include <typeinfo>
 
-#include <ilk/core/member.hpp>
+#include <ilk/core/access.hpp>
 
 namespace ilk::detail {
 
