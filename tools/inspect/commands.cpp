@@ -97,8 +97,8 @@ void print_scope(const Json& report) {
   print_list(report, "enumerators", [](const Json& enumerator) {
     return text_of(enumerator["name"]) + " = " + dump(enumerator["value"]) + comment(enumerator);
   });
-  print_list(report, "constructors", [&](const Json& overload) {
-    return (overload["explicit"] ? "explicit " : "") + within(scope, overload["signature"]) + comment(overload);
+  print_list(report, "constructors", [](const Json& overload) {
+    return (overload["explicit"] ? "explicit " : "") + text_of(overload["signature"]) + comment(overload);
   });
   for (const auto& [kind, title] : {std::pair{"field", "fields"},
                                     {"property", "properties"},

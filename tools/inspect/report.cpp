@@ -1,5 +1,6 @@
 #include "report.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "../text.hpp"
@@ -20,10 +21,8 @@ Json report_value(View value) {
   if (is_floating(kind)) return value.as<double>().value();
   if (kind == Kind::string && !value.is_null()) return value.as<std::string>().value();
   if (kind == Kind::enumeration) {
-    const Value scalar = value.copy().value();
-    for (const Enumerator& enumerator : value.type().enumerators()) {
-      if (value.type().get(enumerator.name).value().raw().payload == scalar.raw().payload) return enumerator.name;
-    }
+    const Result<std::int64_t> number = value.as<std::int64_t>();
+    return number ? Json(*number) : Json(value.as<std::uint64_t>().value());
   }
   if (kind != Kind::structure) return nullptr;
   Json fields = Json::object();
@@ -130,6 +129,12 @@ Json report_class(const Module& module, const Type& type) {
   return report;
 }
 
+std::vector<const Type*> types_by_name(const Module& module) {
+  std::vector<const Type*> types(module.types().begin(), module.types().end());
+  std::ranges::sort(types, {}, &Type::name);
+  return types;
+}
+
 /// The scope that directly holds a qualified name: "a::b" for "a::b::c<d::e>", and "" for a global name.
 std::string_view scope_of(std::string_view name) {
   std::size_t end = 0;
@@ -168,7 +173,7 @@ Json report_namespace(const Module& module, std::string_view name, const std::se
   for (const std::string_view inner : namespaces) {
     if (scope_of(inner) == name) report["namespaces"].push_back(inner);
   }
-  for (const Type* type : module.types()) {
+  for (const Type* type : types_by_name(module)) {
     if (scope_of(type->name()) == name) report["types"].push_back(type->name());
   }
   for (const Alias& alias : module.aliases()) {
@@ -184,7 +189,7 @@ Json report_namespace(const Module& module, std::string_view name, const std::se
 
 Json report_types(const Module& module) {
   Json report = Json::array();
-  for (const Type* type : module.types()) report.push_back(report_heading(*type));
+  for (const Type* type : types_by_name(module)) report.push_back(report_heading(*type));
   return report;
 }
 

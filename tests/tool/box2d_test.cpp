@@ -1,0 +1,29 @@
+#include <ilk/ilk.hpp>
+
+#include "run.hpp"
+
+namespace tool_test {
+namespace {
+
+TEST(Box2D, ABodyFallsForOneSecond) {
+  const Folder folder;
+  ASSERT_THAT(run_ilk({"build", "box2d/box2d.h", "--from", "box2d", "-l", "box2d", "-o", "box2d.so"}, folder.path()),
+              Succeeds());
+  const ilk::Module box2d = ilk::load(folder / "box2d.so").value();
+  const ilk::Value gravity = box2d.type("b2Vec2").value().create(0.0f, -10.0f).value();
+  const ilk::Value world = box2d.type("b2World").value().create(gravity).value();
+  const ilk::Value definition = box2d.type("b2BodyDef").value().create().value();
+  definition.set("type", box2d.get("b2_dynamicBody").value()).value();
+  definition.set("position.y", 10).value();
+  const ilk::Value body = world.call("CreateBody", definition).value();
+  const ilk::Value circle = box2d.type("b2CircleShape").value().create().value();
+  circle.set("m_radius", 0.5).value();
+  body.call("CreateFixture", circle, 1.0f).value();  // A body with no mass does not fall.
+
+  for (int step = 0; step < 60; ++step) world.call("Step", 1.0f / 60, 8, 3).value();
+
+  EXPECT_NEAR(body.call("GetPosition").value().get<float>("y").value(), 4.9167, 0.0001);
+}
+
+}  // namespace
+}  // namespace tool_test

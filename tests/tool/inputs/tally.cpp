@@ -1,0 +1,3 @@
+#include "tally.hpp"
+
+int zoo::TALLY::read_in_library() { return tally(); }

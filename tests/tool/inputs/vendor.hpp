@@ -1,0 +1,5 @@
+#pragma once
+
+namespace zoo {
+struct Vendor {};
+}  // namespace zoo
