@@ -1,0 +1,47 @@
+"""Runs the rows of workloads/, which are compiled into one Google Benchmark program."""
+
+import json
+import subprocess
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from suite import BenchError, Row
+
+SECONDS_PER_REPETITION = 0.002
+
+
+@dataclass
+class NativeSuite:
+    build_dir: Path
+    repetitions: int
+
+    def workloads(self) -> Sequence[str]:
+        names = self._output("--benchmark_list_tests").split()
+        return list(dict.fromkeys(name.partition("/")[0] for name in names))
+
+    def run(self, workloads: Sequence[str]) -> Iterator[Row]:
+        for workload in workloads:
+            yield from self._run_one(workload)
+
+    def _run_one(self, workload: str) -> Iterator[Row]:
+        """Gives each peer's best repetition. The peers take turns, so a busy moment falls on all of them."""
+        report = self._output(
+            f"--benchmark_filter=^{workload}/",
+            f"--benchmark_repetitions={self.repetitions}",
+            f"--benchmark_min_time={SECONDS_PER_REPETITION}s",
+            "--benchmark_enable_random_interleaving",
+            "--benchmark_format=json",
+        )
+        times: dict[str, list[float]] = {}
+        for repetition in json.loads(report)["benchmarks"]:
+            if repetition.get("error_occurred"):
+                raise BenchError(f"{repetition['run_name']}: {repetition['error_message']}")
+            if repetition["run_type"] == "iteration":
+                peer = repetition["run_name"].partition("/")[2]
+                times.setdefault(peer, []).append(repetition["real_time"] / repetition["items"])
+        for peer in sorted(times):
+            yield Row(workload, peer, min(times[peer]), "ns/op")
+
+    def _output(self, *options: str) -> str:
+        return subprocess.check_output([self.build_dir / "bin" / "ilk-bench", *options], text=True)
