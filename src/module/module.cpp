@@ -53,7 +53,8 @@ template <class Load>
 Result<Module> explained(std::string_view what, Load load) noexcept {
   return guarded([&]() -> Result<Module> {
     Result<Module> module = guarded(load);
-    return module ? module : Error::adopt(within(module.error().detach(), {"cannot load ", quoted(what), ": "}));
+    if (module) return module;
+    return Error::adopt(within(module.error().detach(), {"cannot load ", quoted(what), ": "}));
   });
 }
 
