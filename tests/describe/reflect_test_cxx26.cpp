@@ -83,6 +83,11 @@ class Cloning {
   std::vector<std::unique_ptr<int>> animals_;
 };
 
+struct Herd : std::vector<std::unique_ptr<int>> {
+  Herd() = default;
+  Herd(const Herd& other) : vector(other.size()) {}
+};
+
 template <class T>
 struct Pair {
   T sum() const { return first + second; }
@@ -225,6 +230,7 @@ TEST_F(Reflect, APrivateBaseIsHiddenStateOnlyIfItHasFields) {
 TEST_F(Reflect, PrivateMembersDecideCopyingUnlessThereIsACopyConstructor) {
   EXPECT_FALSE(create("farm::Barn").copy());
   EXPECT_TRUE(create("farm::Cloning").copy());
+  EXPECT_TRUE(create("farm::Herd").copy());
 }
 
 TEST_F(Reflect, ATemplateInstanceTakesTheNameOfItsAlias) {

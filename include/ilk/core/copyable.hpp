@@ -94,6 +94,10 @@ struct Wrapper<std::unique_ptr<Target>> {
 
 #ifdef __cpp_impl_reflection
 
+/// A class that only derives from a container may have a copy constructor of its own, which its members will show.
+template <class T>
+inline constexpr bool sees_members = !has_template_arguments(^^T);
+
 /// The operations that the class's author wrote, and so do not depend on its members' claims.
 consteval std::uint32_t provided_operations(std::meta::info type) {
   std::uint32_t provided = 0;
@@ -122,6 +126,9 @@ consteval std::uint32_t member_false_claims() {
 }
 
 #else
+
+template <class T>
+inline constexpr bool sees_members = false;
 
 /// Initialises any member of an aggregate, except one that makes any of the `refused` claims falsely. The refusal is a
 /// private function, as a missing one would make the compiler try the member's own members.
@@ -193,7 +200,7 @@ template <class T, class... Open>
 constexpr std::uint32_t inherited_false_claims() {
   if constexpr (std::is_trivially_copyable_v<T>) {
     return 0;
-  } else if constexpr (Container<T>) {
+  } else if constexpr (Container<T> && !sees_members<T>) {
     return container_false_claims<T, Open...>();
   } else if constexpr (requires { Wrapper<T>::template claims<Open...>; }) {
     return Wrapper<T>::template claims<Open...>;

@@ -39,6 +39,18 @@ inline void add_bit_field(IlkScope* scope, const char* name, const IlkTypeUse* u
   scope->add(scope, ILK_HEAD(ILK_RECORD_FIELD, first % 8, width, 0), name, use, first / 8);
 }
 
+template <class T, class Value, class Setter>
+void fill_bit_field(void* zeroed) {
+  // No object lives here, so a sanitizer is shown the part of a vtable that it checks: an offset and the type.
+  if constexpr (std::is_polymorphic_v<T>) {
+    static constexpr const void* vtable_head[] = {nullptr, &typeid(T)};
+    *static_cast<const void* volatile*>(zeroed) = vtable_head + 2;
+  }
+  volatile long long ones = -1;  // Hidden from the optimiser, which knows an enum's range.
+  Setter()(*static_cast<T*>(zeroed), static_cast<Value>(ones));
+  if constexpr (std::is_polymorphic_v<T>) *static_cast<const void* volatile*>(zeroed) = nullptr;
+}
+
 template <class T>
 void convert_to(const T&);
 
@@ -90,10 +102,8 @@ class ClassBuilder {
   ClassBuilder bit_field(const char* name, Setter, Notes... notes) const {
     static_assert(std::is_integral_v<Value> || std::is_enum_v<Value>, "a bit-field is a bool, an integer or an enum");
     static_assert(std::is_empty_v<Setter>, "the setter of a bit-field must capture nothing");
-    detail::add_bit_field(scope_, name, &detail::type_use<Value>, sizeof(T), alignof(T), [](void* object) {
-      volatile long long ones = -1;  // Hidden from the optimiser, which knows an enum's range.
-      Setter()(*static_cast<T*>(object), static_cast<Value>(ones));
-    });
+    detail::add_bit_field(scope_, name, &detail::type_use<Value>, sizeof(T), alignof(T),
+                          &detail::fill_bit_field<T, Value, Setter>);
     (detail::NoteWriter<detail::Place::data, Value>(scope_).add(std::move(notes)), ...);
     return *this;
   }

@@ -86,7 +86,7 @@ consteval const char* base_obstacle(info base) {
   return reachable ? nullptr : "it is an ambiguous base";
 }
 
-inline constexpr char excluded_reason[] = "it was excluded";
+constexpr const char* excluded_reason = "it was excluded";
 
 /// Why `member` of `subject` is left out, or null if it is not.
 consteval const char* obstacle(const Filter& filter, info subject, info member) {
