@@ -97,6 +97,11 @@ TEST(Build, AnExceptionReachesTheHostAsItself) {
   EXPECT_EQ(std::uncaught_exceptions(), 0);
 }
 
+TEST(Build, CopiesInTheArithmeticThatAnOlderLibgccLacks) {
+  EXPECT_EQ(module().call("zoo::roughly", 257.0f).value().as<float>().value(), 256);
+  EXPECT_EQ(read_file(zoo().file).find("GCC_13.0.0"), std::string::npos);
+}
+
 TEST(UndefinedSymbols, AreListedByTheBuild) {
   EXPECT_THAT(zoo().built.err, AllOf(HasSubstr("  zoo::never_defined(int)\n"), HasSubstr("  never_defined_in_c\n"),
                                      HasSubstr("  zoo::never_defined_count\n"), Not(HasSubstr("-l:"))));

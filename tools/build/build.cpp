@@ -121,7 +121,9 @@ class Build {
     const auto summary =
         std::ranges::find_if(lines, [&](const std::string& line) { return line.starts_with(summary_prefix()); });
     if (!checked.ok() || summary == lines.end()) {
-      throw std::runtime_error("the new module does not load: " + (lines.empty() ? "it exits" : lines.back()));
+      const std::string last = lines.empty() ? "it exits" : lines.back();
+      const std::string cause(between(last, module_.string() + "\": ", "\n"));  // Without the temporary file's name.
+      throw std::runtime_error("the new module does not load: " + (cause.empty() ? last : cause));
     }
     if (summary->ends_with(empty_summary)) throw std::runtime_error(why_empty());
     return summary->substr(summary_prefix().size());

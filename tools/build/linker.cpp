@@ -14,8 +14,12 @@ namespace fs = std::filesystem;
 namespace {
 
 /// The module carries GCC 16's libstdc++, so that a host with an older one can load it. That copy must stay visible
-/// and libgcc must stay shared: only then do the host and the module agree on exceptions and error categories.
+/// and the unwinder shared: only then do the host and the module agree on exceptions and error categories.
 const Strings module_options = {"-shared", "-static-libstdc++", "-Wl,--gc-sections,-z,defs,--no-demangle"};
+
+/// Linked last, so that arithmetic helpers, which an older libgcc_s may lack, are copied in. The unwinder is not in
+/// this archive.
+const Strings static_runtime = {"-l:libstdc++.a", "-l:libgcc.a"};
 
 /// `name` is what follows -l: "z" for libz.so or libz.a, or ":FILE" for exactly that file.
 fs::path find_library(const std::string& name, const Paths& folders) {
@@ -121,6 +125,7 @@ std::vector<UndefinedSymbol> Linker::link(const Paths& objects, const fs::path& 
   command.insert(command.end(), module_options.begin(), module_options.end());
   command.insert(command.end(), objects.begin(), objects.end());
   command.insert(command.end(), library_arguments_.begin(), library_arguments_.end());
+  command.insert(command.end(), static_runtime.begin(), static_runtime.end());
   const Finished linked = runner_.run(command, "linking");
   if (linked.ok()) return {};
 

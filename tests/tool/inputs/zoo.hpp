@@ -24,6 +24,8 @@ struct Row {
   T cells[length];
 };
 
+inline float roughly(float weight) { return static_cast<__bf16>(weight); }
+
 int log(const char* format, ...);
 
 }  // namespace zoo
