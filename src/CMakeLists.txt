@@ -1,7 +1,7 @@
 add_library(ilk SHARED)
 add_library(ilk::ilk ALIAS ilk)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp describe/*.cpp module/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 target_sources(ilk PRIVATE ${sources})
 
 target_include_directories(ilk PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" PRIVATE .)

@@ -1,30 +1,11 @@
 #include "text.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <iostream>
-#include <numeric>
+
+#include <ilk/core/error.hpp>
 
 namespace ilk::tool {
-namespace {
-
-/// Levenshtein's distance, ignoring case.
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const unsigned char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t at = 0; at < to.size(); ++at) {
-      const bool differs = std::tolower(letter) != std::tolower(static_cast<unsigned char>(to[at]));
-      const std::size_t best = std::min({diagonal + differs, row[at] + 1, row[at + 1] + 1});
-      diagonal = row[at + 1];
-      row[at + 1] = best;
-    }
-  }
-  return row.back();
-}
-
-}  // namespace
 
 Strings split(std::string_view text, char separator) {
   Strings pieces;
@@ -54,18 +35,7 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 std::string did_you_mean(std::string_view name, const Strings& candidates) {
-  std::string suggestion;
-  std::size_t limit = std::max<std::size_t>(2, name.size() / 3) + 1;
-  for (const std::string& candidate : candidates) {
-    // People often leave out the namespace.
-    const std::string_view unqualified = std::string_view(candidate).substr(candidate.rfind(':') + 1);
-    const std::size_t distance = std::min(edit_distance(name, candidate), edit_distance(name, unqualified));
-    if (distance < limit) {
-      limit = distance;
-      suggestion = "; did you mean \"" + candidate + "\"?";
-    }
-  }
-  return suggestion;
+  return ilk::did_you_mean(name, std::vector<std::string_view>(candidates.begin(), candidates.end()));
 }
 
 void say(std::string_view message) { std::cerr << "ilk: " + std::string(message) + "\n"; }

@@ -20,7 +20,7 @@ using Strings = std::vector<std::string>;
 /// Such as "1 type" or "19 types".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
-/// The end of an error message: `; did you mean "X"?`, or nothing if no candidate is near `name`.
+/// As ilk::did_you_mean.
 [[nodiscard]] std::string did_you_mean(std::string_view name, const Strings& candidates);
 
 /// Tells the user something, on standard error.

@@ -1,6 +1,7 @@
 // Look-up by name, beyond the inline hit: building the table, following pointers, and paths.
 #include <charconv>
 
+#include "core/function.hpp"
 #include "core/ownership.hpp"
 
 namespace ilk {
@@ -14,7 +15,7 @@ const Member* look_up(const Type& type, std::string_view name) { return MemberAc
     std::vector<std::string_view> names;
     for (const Member* member : type->members()) names.push_back(member->name());
     const bool is_unknown = type->kind() == Kind::opaque && names.empty();
-    return std::string(type->name()) + " has no member " + quoted(name) +
+    return std::string(type->name()) + " has no member " + in_quotes(name) +
            (is_unknown ? "; it is not described" : did_you_mean(name, names));
   };
   return fail(ErrorKind::no_such_member, {explain});
@@ -57,7 +58,7 @@ class Walk {
       if (end_ < path_.size() && path_[end_] != '.' && path_[end_] != '[')
         return fail_syntax("a dot or an index", path_.substr(end_));
       const Result<View> element = at_.index(position);
-      if (!element) return element.error().detach();
+      if (!element) return detach(element);
       const Object* owner = Heap::owner_of(at_.raw());
       return end_ == path_.size() ? on_element(element->raw(), owner) : present(element->raw(), owner);
     }
@@ -66,17 +67,19 @@ class Walk {
     end_ = std::min(path_.find_first_of(".[", first + (is_operator ? std::strlen("operator[]") : 0)), path_.size());
     const std::string_view name = path_.substr(first, end_ - first);
     if (name.empty()) return fail_syntax("a name", path_.substr(first));
-    if (const Raw followed = follow_pointers(); followed.failed()) return followed;
+    if (const Raw followed = follow_pointers(name); followed.failed()) return followed;
     const Member* member = look_up(*scope_, name);
     if (!member) return within(fail_missing(*scope_, name), {}, name);
     return end_ == path_.size() ? on_member(*member, here()) : Members::slots(*member).get(*member, here());
   }
 
-  Raw follow_pointers() {
-    while (at_.kind() == Kind::pointer) {
+  /// A pointer or an interface that is made at run time may have the member itself.
+  Raw follow_pointers(std::string_view name) {
+    while ((at_.kind() == Kind::pointer || is_wrapper(at_.type())) && !look_up(*scope_, name)) {
       const Result<View> target = at_.elem();
-      if (!target) return target.error().detach();
-      at_ = Value::adopt(borrow(target->raw(), Heap::owner_of(at_.raw())));
+      if (!target) return detach(target);
+      const bool stands_alone = target->raw().tag & (Raw::counted | Raw::immediate);
+      at_ = stands_alone ? Value(*target) : Value::adopt(borrow(target->raw(), Heap::owner_of(at_.raw())));
       scope_ = &at_.type();
       flags_ = 0;
     }
@@ -86,14 +89,14 @@ class Walk {
   Raw fail_syntax(std::string_view expected, std::string_view rest) {
     end_ = path_.size();
     return fail(ErrorKind::syntax,
-                {"expected ", expected, rest.empty() ? std::string(" at the end") : " at " + quoted(rest)});
+                {"expected ", expected, rest.empty() ? std::string(" at the end") : " at " + in_quotes(rest)});
   }
 
   /// Adds where the walk was to a failure of the step that began at `start`.
   [[nodiscard]] Raw locate(Raw failure, std::size_t start) const {
     const std::string_view way = path_.substr(0, path_.substr(start).starts_with('[') ? end_ : start);
     if (start == 0 && end_ == path_.size()) return within(failure, {}, way);
-    return within(failure, {"in ", quoted(path_), ": "}, way);
+    return within(failure, {"in ", in_quotes(path_), ": "}, way);
   }
 
   const Type* scope_;
@@ -123,9 +126,7 @@ Raw call_in(const Type& scope, Raw self, std::string_view path, const Arguments&
     if (const Member* member = look_up(scope, path)) return Members::slots(*member).call(*member, self, arguments);
     return Walk(scope, self, path)
         .run([&](const Member& member, Raw object) { return Members::slots(member).call(member, object, arguments); },
-             [](Raw element, const Object*) {
-               return fail(ErrorKind::wrong_type, {element.type(), " cannot be called"});
-             });
+             [&](Raw element, const Object*) { return invoke_value(element, arguments); });
   });
 }
 

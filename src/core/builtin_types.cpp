@@ -1,8 +1,7 @@
 // The Types that exist before any code runs. Each one's id is its index.
 #include <bit>
 
-#include "core/failure.hpp"
-#include "core/type_state.hpp"
+#include "core/function.hpp"
 
 namespace ilk::detail {
 namespace {
@@ -10,33 +9,28 @@ namespace {
 constexpr const Member* no_members[1] = {};
 constexpr const Type* no_ancestors[1] = {};
 
+constexpr Structure borrowing{.flags = ILK_SHAPE_BORROWS};
+
 // Numbers go by their size, as in Go, except where two C++ types have the same one.
-constinit TypeState states[builtin_count] = {{""},
-                                             {"void"},
-                                             {"bool"},
-                                             {"char"},
-                                             {"int8"},
-                                             {"uint8"},
-                                             {"int16"},
-                                             {"uint16"},
-                                             {"int32"},
-                                             {"uint32"},
-                                             {"int64"},
-                                             {"uint64"},
-                                             {"long long"},
-                                             {"unsigned long long"},
-                                             {"wchar_t"},
-                                             {"char8_t"},
-                                             {"char16_t"},
-                                             {"char32_t"},
-                                             {"float32"},
-                                             {"float64"},
-                                             {"std::nullptr_t"},
-                                             {"const char*"},
-                                             {"std::string_view"},
-                                             {"std::string"},
-                                             {"ilk::Type"},
-                                             {"ilk::Error"}};
+// clang-format off
+constinit TypeState states[builtin_count] = {
+    {""}, {"void"}, {"bool"}, {"char"}, {"int8"}, {"uint8"}, {"int16"}, {"uint16"}, {"int32"}, {"uint32"}, {"int64"},
+    {"uint64"}, {"long long"}, {"unsigned long long"}, {"wchar_t"}, {"char8_t"}, {"char16_t"}, {"char32_t"},
+    {"float32"}, {"float64"}, {"std::nullptr_t"}, {"const char*", borrowing}, {"std::string_view", borrowing},
+    {"std::string", {.kind = Kind::string, .operations = &StringAdapter<std::string, AsString>::operations}},
+    {"ilk::Type"}, {"ilk::Error"}, {"ilk::Function", {.flags = ILK_SHAPE_VARIADIC}, &closure_slots}};
+// clang-format on
+
+/// A closure is shared, never copied, and lies in its Object.
+constexpr IlkLifecycle closure_lifecycle{sizeof(Closure),
+                                         alignof(Closure),
+                                         ILK_CAN_DESTROY | ILK_STAYS_INLINE,
+                                         nullptr,
+                                         [](const IlkLifecycle*, void* object) {
+                                           if (const Closure& closure = *static_cast<Closure*>(object); closure.destroy)
+                                             closure.destroy(closure.state);
+                                         },
+                                         nullptr};
 
 template <class T>
 constexpr Type builtin(Kind kind, const Type* elem = nullptr) {
@@ -86,6 +80,7 @@ constinit const Type builtin_types[builtin_count] = {
     builtin<std::string>(Kind::string),
     special(builtin_metaclass, Kind::opaque, &no_lifecycle),
     special(builtin_error, Kind::opaque, lifecycle_of<ErrorState>()),
+    special(builtin_function, Kind::func, &closure_lifecycle),
 };
 
 }  // namespace ilk::detail

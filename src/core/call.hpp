@@ -1,8 +1,6 @@
 // Calls: choosing an overload, running it, and giving out its result.
 #pragma once
 
-#include <ilk/describe/records.h>
-
 #include "core/convert.hpp"
 
 namespace ilk::detail {

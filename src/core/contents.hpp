@@ -28,11 +28,15 @@ struct Declaration {
   const Metadata* metadata = &no_metadata();
   bool is_static = false;
   bool is_const = false;
+  bool is_promoted = false;     // It stands for a member of an embedded field, so it is no state of its own.
+  bool is_overlapping = false;  // It shares its bytes with another field, as in a union.
   std::uint8_t first_bit = 0;
   std::uint8_t bit_width = 0;
   IlkWord value = 0;       // A field's offset, a variable's address, or a constant.
   Function function = {};  // Or a property's getter.
   Function setter = {};
+  const MemberSlots* slots = nullptr;  // Null for those of its kind.
+  const void* context = nullptr;       // For slots of its own.
 };
 
 struct Contents {
@@ -47,6 +51,13 @@ struct Contents {
   std::unordered_map<std::string_view, Declaration*> by_name = {};
   std::list<Overload> overloads = {};
   std::list<Metadata> notes = {};
+
+  /// Declares a member whose name is new.
+  Declaration& add(MemberKind kind, std::string_view name, const Type& member_type) {
+    Declaration& added = declarations.emplace_back(kind, Symbol(name), type, &member_type);
+    by_name.emplace(added.name.text(), &added);
+    return added;
+  }
 };
 
 /// Needs the lock.

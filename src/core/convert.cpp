@@ -31,9 +31,12 @@ Route route_in_place(const Type& object, const Type& to, Route::Step step, Rank:
   return {.step = step, .rank = {std::max(least, Rank::conversion), 0, &to}, .upcast = upcast, .in_place = true};
 }
 
-Route route_by_kind(Raw from, const Type& to) {
+Route route_by_kind(Raw from, const Type& to, bool allow_user) {
   const Type& type = from.type();
   if (type == to && !(from.tag & Raw::untyped)) return {.step = as_base, .in_place = !(from.tag & Raw::immediate)};
+  if (const auto own_route = TypeState::of(to).slots->route_to) {
+    if (Route route = own_route(from, to); route || route.refusal != Refusal::wrong_type) return route;
+  }
   switch (to.kind()) {
     case Kind::enumeration:
       return route_to_enum(from, to);
@@ -43,7 +46,15 @@ Route route_by_kind(Raw from, const Type& to) {
       return route_to_pointer(from, to);
     case Kind::array:
     case Kind::slice:
-      return route_to_sequence(from, to);
+    case Kind::map:
+    case Kind::set:
+      return route_to_container(from, to);
+    case Kind::func:
+      return route_to_function(from, to);
+    case Kind::optional:
+    case Kind::variant:
+    case Kind::interface:
+      return route_to_wrapper(from, to, allow_user);
     case Kind::structure:
     case Kind::opaque:
       if (type.kind() == Kind::pointer) return route_in_place(*type.elem(), to, dereference, Rank::extension);
@@ -86,9 +97,16 @@ std::string describe_source(const Type& type, std::uintptr_t tag) {
   return is_builtin(type, ILK_BUILTIN_NULL) ? "null" : std::string(type.name());
 }
 
-bool borrows(const Type& type) {
-  return (type.kind() == Kind::pointer && type.is_scalar()) ||
-         (type.kind() == Kind::string && type != type_of<std::string>());
+/// Whether a value of this type, once made from `from`, may point into `from` or into a temporary.
+bool would_dangle(const Type& type, Raw from) {
+  const Type& source = from.type();
+  if (source == type_of<std::nullptr_t>()) return false;
+  if (type.kind() == Kind::optional || type.kind() == Kind::variant) {
+    if (source == type || is_wrapper(source)) return false;
+    const Route route = find_route(from, {&type, Passing::value});
+    return would_dangle(*structure_of(type).parts[route.alternative].type, from);
+  }
+  return type.is_borrowing() && (type.kind() == Kind::string || (!source.is_borrowing() && (from.tag & Raw::movable)));
 }
 
 }  // namespace
@@ -100,8 +118,10 @@ int compare(const Rank& a, const Rank& b) noexcept {
 }
 
 Route find_route(Raw from, PassedType to, bool allow_user) {
-  Route route = route_by_kind(from, *to.type);
-  if (!route && route.refusal == Refusal::wrong_type && allow_user) route = route_by_user(from, to);
+  Route route = route_by_kind(from, *to.type, allow_user);
+  const auto is_open = [&] { return !route && route.refusal == Refusal::wrong_type; };
+  if (is_open() && is_wrapper(from.type())) route = route_from_wrapper(from, to);
+  if (is_open() && allow_user) route = route_by_user(from, to);
   route.target = to;
   if (route) route = bind(route, from, to.passing);
   route.target = to;
@@ -116,7 +136,7 @@ Raw follow(const Route& route, Raw from, Temporaries& temporaries) {
   if (type->is_scalar()) {
     if (passing == Passing::value) return Raw::of(*type, Raw::immediate, load_scalar(value));
     const bool needs_own = (value.tag & Raw::immediate) || (may_be_changed && !(value.tag & Raw::movable));
-    return needs_own ? Raw::of(*type, Raw::movable, word(temporaries.keep(load_scalar(value)))) : value;
+    return needs_own ? temporaries.keep(*type, load_scalar(value)) : value;
   }
   if (!may_be_changed || (value.tag & Raw::movable)) return value;
   if (passing == Passing::value && (type->lifecycle().flags & ILK_TRIVIAL_COPY)) return value;
@@ -150,15 +170,9 @@ Raw explain(const Route& route, Raw from) {
 Raw convert_to_store(Raw from, const Type& to, Temporaries& temporaries) {
   const Route route = find_route(from, {&to, to.is_scalar() ? Passing::value : Passing::const_reference});
   if (!route) return explain(route, from);
-  if (borrows(to)) {
-    const bool is_pointer = from.type().kind() == Kind::pointer && from.type().is_scalar();
-    if (to.kind() == Kind::string && !is_builtin(from.type(), ILK_BUILTIN_NULL)) {
-      return fail(ErrorKind::lifetime, {to, " does not own its text, and would dangle once the source is gone"});
-    }
-    if (!is_pointer && (from.tag & Raw::movable)) {
-      return fail(ErrorKind::lifetime,
-                  {to, " does not own its target, and this ", from.type(), " is about to be destroyed"});
-    }
+  if (would_dangle(to, from)) {
+    return fail(ErrorKind::lifetime,
+                {to, " does not own what it refers to, and would dangle once this ", from.type(), " is gone"});
   }
   return follow(route, from, temporaries);
 }
@@ -172,7 +186,7 @@ Raw convert(Raw value, const Type& type, Passing passing, bool borrowed) noexcep
     if (result.failed()) return result;
     const std::span<const Raw> made = temporaries.values();
     const bool is_made = !made.empty() && !(result.tag & Raw::immediate);
-    const bool dangles = passing == Passing::value ? borrows(type) && made.size() > is_made
+    const bool dangles = passing == Passing::value ? type.is_borrowing() && made.size() > is_made
                                                    : is_made || temporaries.holds_scalar(pointer(result.payload));
     if (borrowed && dangles) {
       return fail(ErrorKind::lifetime, {"a ", value.type(), " gives a ", type,

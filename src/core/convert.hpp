@@ -20,12 +20,17 @@ class Temporaries {
   /// Takes over a counted value and gives its place, as movable. Passes a failure on.
   Raw keep(Raw value) noexcept {
     if (value.failed()) return value;
+    if (count_ == capacity)
+      return value.object()->release(), fail(ErrorKind::unsupported, {"the conversion is nested too deeply"});
     values_[count_++] = value;
     return Raw::of(value.type(), Raw::movable, word(Heap::address(*value.object())));
   }
 
   /// Gives a scalar an address.
-  IlkWord* keep(IlkWord scalar) noexcept { return &(scalars_[scalar_count_++] = scalar); }
+  Raw keep(const Type& type, IlkWord scalar) {
+    if (scalar_count_ == capacity) return keep(make_copy(Raw::of(type, Raw::immediate, scalar)));
+    return Raw::of(type, Raw::movable, word(&(scalars_[scalar_count_++] = scalar)));
+  }
 
   [[nodiscard]] std::span<const Raw> values() const noexcept { return {values_, count_}; }
   [[nodiscard]] bool holds_scalar(const void* address) const noexcept {
@@ -33,8 +38,8 @@ class Temporaries {
   }
 
  private:
-  // The longest route makes three: for a constructor's argument, for its result, and for a copy of that.
-  static constexpr std::size_t capacity = 3 * (64 + 1);
+  // Enough for each parameter to need three: a constructor's argument, its result, and a copy of that.
+  static constexpr std::size_t capacity = 3 * (std::size_t{ILK_MAX_PARAMETERS} + 1);
 
   std::size_t count_ = 0;
   std::size_t scalar_count_ = 0;
@@ -65,6 +70,7 @@ struct Route {
   const Upcast* upcast = nullptr;
   const Member* via = nullptr;                       // The conversion operator, if one converts.
   std::shared_ptr<const CallPlan> constructor = {};  // The constructor, if one does.
+  std::size_t alternative = 0;                       // Of a variant.
   PassedType target = {};
   Refusal refusal = Refusal::wrong_type;
   bool in_place = false;  // The result is the source's own object, or the one it points to, and not a temporary.
@@ -77,7 +83,10 @@ struct Route {
 /// Reads only the type of `from` and the flags that `route_key` keeps.
 Route find_route(Raw from, PassedType to, bool allow_user = true);
 
-inline std::uintptr_t route_key(Raw from) noexcept { return from.tag & ~(Raw::counted | Raw::indirect); }
+/// It has the type's id, which unlike its address is never used again.
+inline std::uintptr_t route_key(Raw from) noexcept {
+  return from.type().id() * (Raw::flags + 1) + (from.tag & Raw::flags & ~(Raw::counted | Raw::indirect));
+}
 
 /// Converts as `route` says. The payload of the result is the word that a thunk takes for the target.
 Raw follow(const Route& route, Raw from, Temporaries& temporaries);
@@ -94,7 +103,12 @@ Route route_to_number(Raw from, const Type& to);
 Route route_to_enum(Raw from, const Type& to);
 Route route_to_text(Raw from, const Type& to);
 Route route_to_pointer(Raw from, const Type& to);
-Route route_to_sequence(Raw from, const Type& to);
+Route route_to_container(Raw from, const Type& to);
+Route route_to_function(Raw from, const Type& to);
+Route route_to_wrapper(Raw from, const Type& to, bool allow_user);
+Route route_from_wrapper(Raw from, PassedType to);
+/// To a type whose storage is a Value, from anything.
+Route route_to_held_value();
 Route route_by_user(Raw from, PassedType to);
 /// To a raw pointer whose callee will delete the object.
 Route route_to_adopted(Raw from, PassedType to);
@@ -104,6 +118,7 @@ Raw check_range(Raw place, const Metadata& metadata);
 /// Fails if the integer or enum does not fit in `width` bits.
 Raw check_width(Raw scalar, unsigned width);
 bool is_signed(const Type& scalar) noexcept;
+std::string text_of_number(Raw place);
 
 /// Whether a value of this type is text: a string of any sort, a char pointer or a char array.
 bool is_text(const Type& type) noexcept;

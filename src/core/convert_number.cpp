@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <complex>
 
 #include "core/convert.hpp"
 
@@ -47,19 +48,9 @@ std::string text_of(Integer integer) {
                      : std::to_string(static_cast<std::uint64_t>(integer));
 }
 
-std::string text_of(Raw place) {
-  if (!is_floating(place.type().kind())) return text_of(integer_at(place));
-  char text[32];
-  const double real = real_at(place);
-  const bool is_float = place.type().kind() == Kind::float32;
-  return {text, (is_float ? std::to_chars(text, std::end(text), static_cast<float>(real))
-                          : std::to_chars(text, std::end(text), real))
-                    .ptr};
-}
-
 [[gnu::cold]] Raw fail_outside(const Type& type, Bounds bounds, Raw place) {
-  return fail(ErrorKind::out_of_range,
-              {"expected ", type, " (", text_of(bounds.low), " to ", text_of(bounds.high), "), got ", text_of(place)});
+  return fail(ErrorKind::out_of_range, {"expected ", type, " (", text_of(bounds.low), " to ", text_of(bounds.high),
+                                        "), got ", text_of_number(place)});
 }
 
 Raw to_integer(const Route& route, Raw from, Temporaries&) {
@@ -89,7 +80,7 @@ Raw to_real(const Route& route, Raw from, Temporaries&) {
     real = static_cast<Real>(source);
     if (std::isinf(real) && !std::isinf(source)) {
       return fail(ErrorKind::out_of_range,
-                  {"expected ", *route.target.type, ", got ", text_of(place), ", which is too large"});
+                  {"expected ", *route.target.type, ", got ", text_of_number(place), ", which is too large"});
     }
   } else if (const Integer integer = integer_at(place); integer < 0) {
     real = static_cast<Real>(static_cast<std::int64_t>(integer));
@@ -97,6 +88,66 @@ Raw to_real(const Route& route, Raw from, Temporaries&) {
     real = static_cast<Real>(static_cast<std::uint64_t>(integer));
   }
   return Raw::of(*route.target.type, Raw::immediate, to_word(real));
+}
+
+Raw to_bool(const Route& route, Raw from, Temporaries&) {
+  const Raw place = place_of(from);
+  return place.failed() ? place : Raw::of(*route.target.type, Raw::immediate, load_scalar(place));
+}
+
+Route::Step step_to_real_number(Kind kind) {
+  return kind == Kind::float32 ? to_real<float> : kind == Kind::float64 ? to_real<double> : to_integer;
+}
+
+/// Converts the double `number` as the route to a real number would.
+Raw finish_from(double number, const Route& route, Temporaries& temporaries) {
+  return step_to_real_number(route.target.type->kind())(route, argument(double{number}).raw(), temporaries);
+}
+
+std::complex<double> complex_at(Raw place) {
+  if (!is_complex(place.type().kind())) return static_cast<double>(number_at(place));
+  if (place.type().kind() == Kind::complex64) return *static_cast<const std::complex<float>*>(pointer(place.payload));
+  return *static_cast<const std::complex<double>*>(pointer(place.payload));
+}
+
+Raw with_complex(const Route& route, Raw from, Temporaries& temporaries) {
+  const Raw place = place_of(from);
+  if (place.failed()) return place;
+  const Type& type = *route.target.type;
+  const std::complex<double> number = complex_at(place);
+  if (!is_complex(type.kind())) {
+    if (number.imag() == 0) return finish_from(number.real(), route, temporaries);
+    return fail(ErrorKind::out_of_range, {"expected ", type, ", got a number with an imaginary part"});
+  }
+  const std::complex<float> narrow(number);
+  const bool overflows =
+      std::isinf(narrow.real()) != std::isinf(number.real()) || std::isinf(narrow.imag()) != std::isinf(number.imag());
+  if (type.kind() == Kind::complex64 && overflows)
+    return fail(ErrorKind::out_of_range, {"expected ", type, ", got a number that is too large"});
+  return temporaries.keep(make_copy(Raw::of(type, 0, type.kind() == Kind::complex64 ? word(&narrow) : word(&number))));
+}
+
+/// Counts the same time in the target's ticks.
+Raw rescale(const Route& route, Raw from, Temporaries& temporaries) {
+  const Raw place = place_of(from);
+  if (place.failed()) return place;
+  const Type& type = *route.target.type;
+  const auto &old_tick = operations_of<IlkTimeUnit>(place.type()), &new_tick = operations_of<IlkTimeUnit>(type);
+  const Integer times = Integer{old_tick.numerator} * new_tick.denominator;
+  const Integer per = Integer{old_tick.denominator} * new_tick.numerator;
+  if (is_floating(type.kind()) || is_floating(place.type().kind())) {
+    return finish_from(
+        static_cast<double>(number_at(place) * static_cast<long double>(times) / static_cast<long double>(per)), route,
+        temporaries);
+  }
+  const Bounds bounds = bounds_of(type);
+  Integer scaled = 0;
+  if (__builtin_mul_overflow(integer_at(place), times, &scaled) || scaled % per != 0 || scaled / per < bounds.low ||
+      scaled / per > bounds.high) {
+    return fail(ErrorKind::out_of_range,
+                {text_of_number(place), " as ", place.type(), " cannot be held exactly as ", type});
+  }
+  return Raw::of(type, Raw::immediate, static_cast<IlkWord>(scaled / per) & (~IlkWord{0} >> (64 - 8 * type.size())));
 }
 
 /// Whether `value` is an enumerator or, unless the enumerators simply count up, a union of some of them.
@@ -117,7 +168,7 @@ bool is_enumerated(const Type& type, std::int64_t value) {
 Raw integer_to_enum(const Route& route, Raw from, Temporaries& temporaries) {
   const Raw value = to_integer(route, from, temporaries);
   if (value.failed() || is_enumerated(value.type(), static_cast<std::int64_t>(integer_at(value)))) return value;
-  return fail(ErrorKind::out_of_range, {value.type(), " has no enumerator with the value ", text_of(value)});
+  return fail(ErrorKind::out_of_range, {value.type(), " has no enumerator with the value ", text_of_number(value)});
 }
 
 Raw text_to_enum(const Route& route, Raw from, Temporaries&) {
@@ -131,7 +182,7 @@ Raw text_to_enum(const Route& route, Raw from, Temporaries&) {
   const auto suggest = [&type, name = std::string(name)] {
     std::vector<std::string_view> names;
     for (const Enumerator& each : type.enumerators()) names.push_back(each.name);
-    return quoted(name) + did_you_mean(name, names);
+    return in_quotes(name) + did_you_mean(name, names);
   };
   return fail(ErrorKind::out_of_range, {type, " has no enumerator ", suggest});
 }
@@ -166,7 +217,7 @@ const Type& promoted(const Type& type) {
 
 /// GCC gives a plain enum the underlying type unsigned, but C++ promotes it to int if its values fit.
 Rank rank_enum(const Type& from, const Type& to) {
-  if (shape_flags(from) & ILK_SHAPE_SCOPED) return {Rank::extension, to != *from.elem()};
+  if (has_shape(from, ILK_SHAPE_SCOPED)) return {Rank::extension, to != *from.elem()};
   const bool fits_int =
       std::ranges::all_of(from.enumerators(), [](const Enumerator& each) { return std::in_range<int>(each.value); });
   const bool is_plain = *from.elem() == type_of<unsigned>() && fits_int;
@@ -178,13 +229,33 @@ Rank rank_enum(const Type& from, const Type& to) {
 
 bool is_signed(const Type& scalar) noexcept { return is_signed_integer(underlying(scalar).kind()); }
 
+std::string text_of_number(Raw place) {
+  if (!is_floating(place.type().kind())) return text_of(integer_at(place));
+  char text[32];
+  const double real = real_at(place);
+  const bool is_float = place.type().kind() == Kind::float32;
+  return {text, (is_float ? std::to_chars(text, std::end(text), static_cast<float>(real))
+                          : std::to_chars(text, std::end(text), real))
+                    .ptr};
+}
+
 Route route_to_number(Raw from, const Type& to) {
   const Type& type = from.type();
-  if (!is_number(to.kind()) || !is_number(underlying(type).kind())) return {};
-  Route route{.step = to.kind() == Kind::float32   ? to_real<float>
-                      : to.kind() == Kind::float64 ? to_real<double>
-                                                   : to_integer};
-  if (from.tag & Raw::untyped) {
+  if (to.kind() == Kind::boolean)
+    return type.kind() == Kind::boolean ? Route{.step = to_bool, .rank = {Rank::extension}} : Route{};
+  const auto is_numeric = [](Kind kind) { return is_number(kind) || is_complex(kind); };
+  if (!is_numeric(to.kind()) || !is_numeric(underlying(type).kind())) return {};
+  if (is_complex(to.kind()) || is_complex(type.kind()))
+    return {.step = with_complex, .rank = {Rank::extension, to.kind() == Kind::complex64}};
+  if (constexpr auto ticks = ILK_SHAPE_DURATION | ILK_SHAPE_INSTANT; has_shape(type, ticks) && has_shape(to, ticks)) {
+    return type.time_unit().value().clock == to.time_unit().value().clock
+               ? Route{.step = rescale, .rank = {Rank::extension}}
+               : Route{};
+  }
+  Route route{.step = step_to_real_number(to.kind())};
+  if (!plain_builtin(to) || !plain_builtin(underlying(type))) {
+    route.rank = {Rank::extension, static_cast<std::uint8_t>(type.kind() == to.kind() ? 1 : 2)};
+  } else if (from.tag & Raw::untyped) {
     route.rank = rank_untyped(type, to);
   } else if (type.kind() == Kind::enumeration) {
     route.rank = rank_enum(type, to);
@@ -212,13 +283,13 @@ Raw check_range(Raw place, const Metadata& metadata) {
   const bool has_maximum = !metadata.maximum.is_void();
   if ((!has_minimum || number >= limit(metadata.minimum)) && (!has_maximum || number <= limit(metadata.maximum)))
     return done();
-  const std::string low = has_minimum ? text_of(metadata.minimum.raw()) : "";
-  const std::string high = has_maximum ? text_of(metadata.maximum.raw()) : "";
+  const std::string low = has_minimum ? text_of_number(metadata.minimum.raw()) : "";
+  const std::string high = has_maximum ? text_of_number(metadata.maximum.raw()) : "";
   return fail(ErrorKind::out_of_range, {"expected ",
                                         !has_maximum   ? "at least " + low
                                         : !has_minimum ? "at most " + high
                                                        : low + " to " + high,
-                                        ", got ", text_of(place)});
+                                        ", got ", text_of_number(place)});
 }
 
 Raw check_width(Raw scalar, unsigned width) {

@@ -21,8 +21,9 @@ Raw make_pointer(const Route& route, Temporaries& temporaries, Find find_object)
   if (object.failed()) return object;
   void* target = as_target(route, pointer(object.payload));
   if (type.is_scalar()) return Raw::of(type, Raw::immediate, word(target));
+  if (!target) return smart;
   const auto& operations = operations_of<IlkPointerOperations>(type);
-  if (target) operations.adopt(&operations, pointer(smart.payload), target, &owner);
+  operations.adopt(&operations, pointer(smart.payload), target, &owner);
   return smart;
 }
 
@@ -89,6 +90,28 @@ Raw unique_from_object(const Route& route, Raw from, Temporaries& temporaries) {
   return make_pointer(route, temporaries, [&](auto&) { return give_away(from); });
 }
 
+/// A pointer that is an Object* retains its target's Object, or a holder that keeps the target's owner alive.
+Raw to_counted(const Route& route, Raw from, Temporaries& temporaries) {
+  const Raw made = temporaries.keep(make_default(*route.target.type));
+  if (made.failed() ||
+      (from.type() != *route.target.type->elem() && from.type().kind() == Kind::pointer && View(from).is_null()))
+    return made;
+  const Type& elem = *route.target.type->elem();
+  Raw object = from.type().kind() == Kind::pointer && from.type() != elem ? detach(View(from).elem()) : from;
+  if (object.failed()) return object;
+  if (!(object.tag & Raw::counted)) {
+    // A host's own object has no owner to keep, and an immortal Object stands in.
+    object = object.tag & Raw::movable ? make_copy(object) : borrow(object, &type_of<void>());
+  } else {
+    object.object()->retain();
+  }
+  if (object.failed()) return object;
+  const Value whole = Value::adopt(object);
+  const Raw target = detach(whole.cast(elem));
+  if (!target.failed()) *static_cast<const Object**>(pointer(made.payload)) = target.object();
+  return target.failed() ? target : made;
+}
+
 /// Completes `route`, which leads from an object of type `object` to a pointer of type `to`, or refuses it.
 Route aim(Route route, const Type& object, bool is_const, const Type& to) {
   const Type& elem = *to.elem();
@@ -121,6 +144,10 @@ Route needing_ownership(Route route, Raw from) {
 Route route_from_pointer(Raw from, const Type& to) {
   const Type& type = from.type();
   const auto via = [&](Route route) { return aim(route, *type.elem(), type.is_elem_const(), to); };
+  if (has_shape(to, ILK_SHAPE_COUNTED)) {
+    const bool keeps_target = has_shape(type, ILK_SHAPE_COUNTED | ILK_SHAPE_BORROWS);
+    return keeps_target ? via({.step = to_counted, .rank = {Rank::extension}}) : Route{};
+  }
   if (to.is_scalar()) return via({.step = from_pointer, .rank = {type.is_scalar() ? Rank::exact : Rank::extension}});
   if (is_shared(type) && is_shared(to)) return via({.step = from_pointer, .rank = {Rank::conversion}});
   if (!is_unique(type)) return {};
@@ -134,10 +161,12 @@ Route route_from_object(Raw from, const Type& to) {
   const Type& type = from.type();
   const auto via = [&](Route route) { return aim(route, type, from.tag & Raw::read_only, to); };
   if (from.tag & Raw::immediate) return {};
+  if (has_shape(to, ILK_SHAPE_COUNTED)) return via({.step = to_counted, .rank = {Rank::extension, 1}});
   if (is_shared(to)) return via({.step = shared_from_object, .rank = {Rank::extension, 1}});
   if (is_unique(to))
     return needing_ownership(via({.step = unique_from_object, .rank = {Rank::extension, 1}, .consumes = true}), from);
-  if (to.elem()->kind() == Kind::none && type.kind() == Kind::slice) return {};  // Its address is not its data's.
+  if (to.elem()->kind() == Kind::none && !is_class(type) && !type.is_scalar())
+    return {};  // Its address is not its data's.
   return via({.step = from_address, .rank = {Rank::extension}});
 }
 
@@ -145,6 +174,10 @@ Route route_from_object(Raw from, const Type& to) {
 
 void* target_of(Raw place) noexcept {
   if (place.type().is_scalar()) return pointer(load_scalar(place));
+  if (has_shape(place.type(), ILK_SHAPE_COUNTED)) {
+    const Object* object = *static_cast<const Object* const*>(pointer(place.payload));
+    return object ? Heap::address(*object) : nullptr;
+  }
   const auto& operations = operations_of<IlkPointerOperations>(place.type());
   return operations.get(&operations, pointer(place.payload));
 }
@@ -154,12 +187,12 @@ Route route_to_pointer(Raw from, const Type& to) {
   if (to == type_of<std::nullptr_t>()) return {};
   if (type == type_of<std::nullptr_t>())
     return {.step = from_null, .rank = {to.is_scalar() ? Rank::conversion : Rank::extension}};
-  if (type.kind() == Kind::string && to.is_scalar() && to.elem()->kind() == Kind::none) {
+  if (type.kind() == Kind::string && type.len() == 0 && to.is_scalar() && to.elem()->kind() == Kind::none) {
     return aim({.step = from_characters, .rank = {Rank::extension, 2}}, type_of<char>(), true, to);
   }
   Route route;
   if (type.kind() == Kind::pointer) route = route_from_pointer(from, to);
-  if (type.kind() == Kind::array && to.is_scalar()) {
+  if ((type.kind() == Kind::array || (type.kind() == Kind::string && type.len() != 0)) && to.is_scalar()) {
     route = aim({.step = from_address}, *type.elem(), from.tag & Raw::read_only, to);
   }
   return route || route.refusal != Refusal::wrong_type ? route : route_from_object(from, to);

@@ -22,9 +22,9 @@ Raw fill_aggregate(View object, const Arguments& arguments) {
   for (const std::string_view name : arguments.names) {
     const Result<const Member&> field = object.type().member(name);
     if (!field) return field.error().detach();
-    if (field->is_static()) return fail(ErrorKind::wrong_arguments, {quoted(name), " is not a field"});
+    if (field->is_static()) return fail(ErrorKind::wrong_arguments, {in_quotes(name), " is not a field"});
     if (std::ranges::count(fields, &*field) != 0)
-      return fail(ErrorKind::wrong_arguments, {"it got two values for ", quoted(name)});
+      return fail(ErrorKind::wrong_arguments, {"it got two values for ", in_quotes(name)});
     fields.push_back(&*field);
   }
   for (std::size_t position = 0; position < fields.size(); ++position) {

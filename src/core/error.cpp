@@ -86,11 +86,11 @@ void throw_error(const Object* error) { throw Exception(error_with(*error)); }
 }  // namespace detail
 
 std::string_view to_string(ErrorKind kind) noexcept {
-  static constexpr std::array names{
-      "no_such_type",    "no_such_member",       "ambiguous",    "wrong_type", "wrong_receiver",
-      "wrong_arguments", "no_matching_overload", "out_of_range", "read_only",  "null_value",
-      "lifetime",        "unsupported",          "syntax",       "exception",  "bad_module",
-      "out_of_memory"};
+  static constexpr std::array names{"no_such_type", "no_such_member", "no_such_key",     "ambiguous",
+                                    "wrong_type",   "wrong_receiver", "wrong_arguments", "no_matching_overload",
+                                    "out_of_range", "read_only",      "null_value",      "lifetime",
+                                    "unsupported",  "syntax",         "exception",       "bad_module",
+                                    "out_of_memory"};
   static_assert(names.size() == static_cast<std::size_t>(ErrorKind::out_of_memory) + 1);
   return names[static_cast<std::size_t>(kind)];
 }

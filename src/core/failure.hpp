@@ -43,12 +43,6 @@ struct ErrorState {
 /// Puts `context` before a failure's message, and `path` before its path. Takes over the failure's reference.
 [[gnu::cold]] Raw within(Raw failure, Pieces context, std::string_view path = {}) noexcept;
 
-/// User's text in quotes, with control characters escaped and the end cut off if it is long.
-std::string quoted(std::string_view text);
-
-/// The words "; did you mean ...?" with the nearest of `candidates`, or nothing if none is near.
-std::string did_you_mean(std::string_view name, const std::vector<std::string_view>& candidates);
-
 /// Runs `body`, which gives a Raw or a Result, and turns an exception into a failure. Every entry point that can
 /// allocate or reach a user's code goes through this.
 template <class Body>

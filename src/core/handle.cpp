@@ -1,6 +1,7 @@
 // What a handle can do with the whole of its value: follow it, cast it and copy it.
 #include <cxxabi.h>
 
+#include "core/function.hpp"
 #include "core/ownership.hpp"
 #include "core/registry.hpp"
 
@@ -55,8 +56,18 @@ using detail::Raw;
 bool Handle::is_null() const noexcept {
   char* address = nullptr;
   if (!raw_.locate(address)) return true;
-  const bool is_pointer = kind() == Kind::pointer || type() == type_of<const char*>();
-  return is_pointer && !detail::target_of({raw_.tag, detail::word(address)});
+  const Raw place{raw_.tag & ~(Raw::counted | Raw::indirect), detail::word(address)};
+  if (kind() == Kind::func) return detail::is_null_function(place);
+  if (detail::is_wrapper(type())) return View(detail::content_of(place)).is_void();
+  return (kind() == Kind::pointer || type() == type_of<const char*>()) && !detail::target_of(place);
+}
+
+Result<std::size_t> Handle::alternative() const noexcept {
+  if (kind() != Kind::variant) return Error::adopt(detail::fail(ErrorKind::wrong_type, {type(), " is not a variant"}));
+  const auto& operations = detail::operations_of<IlkChoiceOperations>(type());
+  std::size_t held = 0;
+  if (address() && operations.get(&operations, address(), &held)) return held;
+  return Error::adopt(detail::fail(ErrorKind::null_value, {"this ", type(), " holds nothing"}));
 }
 
 Result<Value> Handle::cast(const Type& type) const noexcept {
@@ -81,6 +92,11 @@ Result<Value> Handle::copy() const noexcept {
 
 Result<View> View::elem() const noexcept {
   return Result<View>(detail::guarded([&] {
+    if (detail::is_wrapper(type())) {
+      const Raw content = detail::content_of(raw_);
+      if (content.failed() || !View(content).is_void()) return content;
+      return detail::fail(ErrorKind::null_value, {"this ", type(), " holds nothing"});
+    }
     if (kind() != Kind::pointer) return detail::fail(ErrorKind::wrong_type, {type(), " is not a pointer"});
     const Raw place = detail::place_of(raw_);
     if (place.failed()) return place;
@@ -88,7 +104,8 @@ Result<View> View::elem() const noexcept {
     if (!target) return detail::fail(ErrorKind::null_value, {"the pointer is null"});
     if (type().elem()->kind() == Kind::none)
       return detail::fail(ErrorKind::wrong_type, {"a void pointer cannot be followed"});
-    return detail::pointee_of(place, target);
+    return detail::has_shape(type(), ILK_SHAPE_COUNTED) ? detail::counted_target(place)
+                                                        : detail::pointee_of(place, target);
   }));
 }
 

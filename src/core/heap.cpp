@@ -67,16 +67,21 @@ thread_local constinit FreeLists* free_lists = &not_started;
 Object& Heap::allocate_large(const Type& type, std::size_t size, std::size_t align) {
   const std::size_t padding = padding_before_header(align);
   auto* block = static_cast<char*>(allocate_bytes(padding + sizeof(Object) + size, align));
-  return *::new (block + padding) Object(&type, Object::one);
+  return start(block + padding, type, 0);
 }
 
 void Heap::free(const Object& object) noexcept {
-  const std::size_t size_class = flags(object) & Object::size_class;
-  FreeLists::List& list = free_lists->lists[size_class];
-  if (list.room == 0) [[unlikely]]
-    return free_without_list(object, size_class != 0);
-  --list.room;
-  list.first = ::new (const_cast<Object*>(&object)) void*(list.first);
+  const std::uint64_t word = flags(object);
+  const Type& type = object.type();
+  FreeLists::List& list = free_lists->lists[word & Object::size_class];
+  if (list.room != 0) [[likely]] {
+    --list.room;
+    list.first = ::new (const_cast<Object*>(&object)) void*(list.first);
+  } else {
+    free_without_list(object, word & Object::size_class);
+  }
+  if (word & Object::holds_type) [[unlikely]]
+    type.release();
 }
 
 Raw Heap::hold(const Type& type, void* address, Holding holding, const Object* owner) {
@@ -89,7 +94,7 @@ Raw Heap::hold(const Type& type, void* address, Holding holding, const Object* o
   }
   std::uint64_t word = flags(*object) | Object::holder;
   if (holding != Holding::alone) word |= Object::lent;
-  if (holding == Holding::borrowed) word |= borrowed;
+  if (holding == Holding::borrowed) word |= Object::borrowed;
   object->word_.store(word, std::memory_order_relaxed);
   const Holder* holder = ::new (payload(*object)) Holder{address, owner};
   return Raw::of(type, Raw::counted | Raw::indirect, reinterpret_cast<IlkWord>(holder));
@@ -136,6 +141,7 @@ void Blank::abandon(const Object& object, void* storage) noexcept {
 
 void Object::destroy() const noexcept {
   using detail::Heap;
+  const bool frees_itself = Heap::flags(*this) & unmanaged;
   try {
     if (const detail::Holder* held = Heap::holder(*this)) [[unlikely]] {
       detail::end_holder(*type_, *held);
@@ -144,7 +150,7 @@ void Object::destroy() const noexcept {
     }
   } catch (...) {  // NOLINT(bugprone-empty-catch): a release has nobody to tell that a destructor threw.
   }
-  Heap::free(*this);
+  if (!frees_itself) Heap::free(*this);
 }
 
 }  // namespace ilk

@@ -46,7 +46,7 @@ struct Heap {
       } else {
         block = ::operator new(size_class * FreeLists::granule);
       }
-      return *::new (block) Object(&type, Object::one | size_class);
+      return start(block, type, size_class);
     }
     return allocate_large(type, size, align);
   }
@@ -74,15 +74,21 @@ struct Heap {
   static const Object* owner_of(Raw value) noexcept {
     if (!(value.tag & Raw::counted)) return nullptr;
     const Object& object = *value.object();
-    return flags(object) & borrowed ? holder(object)->owner : &object;
+    return flags(object) & Object::borrowed ? holder(object)->owner : &object;
   }
 
  private:
   friend Object;
 
-  static constexpr std::uint64_t borrowed = 1 << 10;
-
   static std::uint64_t flags(const Object& object) noexcept { return object.word_.load(std::memory_order_relaxed); }
+  [[gnu::always_inline]] static Object& start(void* block, const Type& type, std::uint64_t flags) noexcept {
+    if (!type.is_immortal()) [[unlikely]] {
+      type.retain();
+      flags |= Object::holds_type;
+    }
+    return *::new (block) Object(&type, Object::one | flags);
+  }
+
   static Object& allocate_large(const Type& type, std::size_t size, std::size_t align);
 };
 
@@ -106,7 +112,7 @@ class Blank {
   [[gnu::always_inline]] explicit Blank(const Type& type) {
     const IlkLifecycle& lifecycle = type.lifecycle();
     // A unique_ptr can take an inline value only by moving it, and a class's own operator new must be used.
-    if ((lifecycle.flags & (ILK_CAN_MOVE | ILK_CAN_ALLOCATE)) == ILK_CAN_MOVE) [[likely]] {
+    if ((lifecycle.flags & (ILK_CAN_MOVE | ILK_STAYS_INLINE)) && !(lifecycle.flags & ILK_CAN_ALLOCATE)) [[likely]] {
       object_ = &Heap::allocate(type, lifecycle.size, lifecycle.align);
       storage_ = Heap::payload(*object_);
     } else {

@@ -1,9 +1,11 @@
 // The lock and the memory behind everything that lives as long as the process.
 #pragma once
 
+#include <memory>
 #include <memory_resource>
 #include <mutex>
 #include <new>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -24,6 +26,14 @@ ILK_NO_DANGLING T& make_immortal(Args&&... arguments) {
 
 /// Copies `text` into `memory`, with a null after it.
 std::string_view copy_text(std::string_view text, std::pmr::memory_resource& memory = immortal_memory());
+
+/// Copies `items`, which need no destructor, into immortal memory.
+template <class T>
+std::span<const T> copy_items(std::span<const T> items) {
+  if (items.empty()) return {};
+  auto* copy = static_cast<T*>(immortal_memory().allocate(items.size_bytes(), alignof(T)));
+  return {copy, std::uninitialized_copy(items.begin(), items.end(), copy)};
+}
 
 /// A global that is made on first use and never destroyed, so that objects can still be released during exit.
 template <class T>

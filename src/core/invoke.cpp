@@ -49,13 +49,13 @@ class Lenders {
   bool must_copy_ = false;
 };
 
-/// Whether a value of `type` may own a `wanted` that lies outside its own bytes. A class may own anything, but is
+/// Whether a value of `type` may own a `wanted` that lies outside its own bytes. A class may own anything too, but is
 /// suspected only by a call that has no object: a method's result is taken to be its object's.
 bool may_own(const Type& type, const Type& wanted, bool suspect_classes) {
   if (type.kind() == Kind::string) return wanted == type_of<char>();
   if (is_class(type)) return suspect_classes;
-  const Type* elem = type.is_scalar() ? nullptr : type.elem();
-  return elem && (elem->is_a(wanted) || wanted.is_a(*elem) || may_own(*elem, wanted, true));
+  if (type.is_scalar() || type.kind() == Kind::func) return false;
+  return type.kind() == Kind::interface || !structure_of(type).parts.empty();
 }
 
 /// The value at `place`, which a call referred to, kept alive by whatever it may be part of.
@@ -91,10 +91,9 @@ Raw lend(Raw place, const CallSite& site) {
 /// A result that is a reference, or a raw pointer. Only a reference to a scalar that can be written is worth borrowing.
 Raw give_out(Raw result, const CallSite& site) {
   const Type& type = result.type();
-  const bool is_borrowed = points_to_object(type) ? !is_shared(type)
-                           : type.kind() == Kind::string
-                               ? type == type_of<std::string>()
-                               : !type.is_scalar() || !(result.tag & (Raw::read_only | Raw::immediate));
+  const bool is_copied = type.kind() == Kind::interface || (type.kind() == Kind::string && type.is_borrowing()) ||
+                         (type.is_scalar() && (result.tag & (Raw::read_only | Raw::immediate)));
+  const bool is_borrowed = points_to_object(type) ? !has_shape(type, ILK_SHAPE_SHARED | ILK_SHAPE_COUNTED) : !is_copied;
   if (!is_borrowed) return present(result, nullptr);
   const Raw place = points_to_object(type) ? present(result, nullptr) : most_derived(result);
   return place.tag & Raw::immediate ? place : lend(place, site);
@@ -122,7 +121,8 @@ Raw invoke(const Overload& overload, void* self, const IlkWord* words, std::size
   overload.thunk(self, words, count, blank.storage());
   const Raw result = blank.finish();
   if (points_to_object(*type)) return unwrap(result);
-  return *type == type_of<std::string_view>() ? present(place_of(Value::adopt(result).raw()), nullptr) : result;
+  const bool is_opened = *type == type_of<std::string_view>() || type->kind() == Kind::interface;
+  return is_opened ? present(place_of(Value::adopt(result).raw()), nullptr) : result;
 }
 
 }  // namespace ilk::detail

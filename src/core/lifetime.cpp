@@ -16,10 +16,8 @@ std::string pure_functions(const Type& type) {
   return names;
 }
 
-void* bytes_of(Raw& source) { return source.tag & Raw::immediate ? &source.payload : pointer(source.payload); }
-
 Raw cannot(std::string_view verb, Raw source, bool could_move) {
-  if (source.type().size() == 0) return check_constructible(source.type());
+  if (&source.type().lifecycle() == &no_lifecycle) return check_constructible(source.type());
   return fail(ErrorKind::unsupported,
               {source.type(), " cannot be ", verb, std::string_view(could_move ? "; it can only be moved" : "")});
 }
@@ -30,7 +28,8 @@ Raw check_constructible(const Type& type) {
   if (type.is_abstract()) {
     return fail(ErrorKind::unsupported, {type, " is abstract", [&type] { return pure_functions(type); }});
   }
-  if (type.size() == 0) return fail(ErrorKind::unsupported, {"nothing is known about ", type, " but its name"});
+  if (&type.lifecycle() == &no_lifecycle)
+    return fail(ErrorKind::unsupported, {"nothing is known about ", type, " but its name"});
   if (!type.is_destructible()) return fail(ErrorKind::unsupported, {type, " has no destructor that ilk may call"});
   return done();
 }

@@ -9,6 +9,11 @@ namespace ilk::detail {
 inline void* pointer(IlkWord word) noexcept { return reinterpret_cast<void*>(word); }
 inline IlkWord word(const void* pointer) noexcept { return reinterpret_cast<IlkWord>(pointer); }
 
+/// Where the bytes of a place or an immediate scalar are.
+inline void* bytes_of(Raw& value) noexcept {
+  return value.tag & Raw::immediate ? &value.payload : pointer(value.payload);
+}
+
 /// Fails unless ilk can make and later destroy an object of `type`.
 Raw check_constructible(const Type& type);
 

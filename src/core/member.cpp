@@ -2,6 +2,7 @@
 #include <array>
 
 #include "core/call.hpp"
+#include "core/function.hpp"
 #include "core/ownership.hpp"
 
 namespace ilk {
@@ -21,9 +22,9 @@ const Declaration& declared(const Member& member) { return Members::declaration(
   const Type& owner = member.owner();
   if (self.type().kind() == Kind::none) return fail(ErrorKind::wrong_receiver, {"it needs an object"});
   Raw place = place_of(self);
-  if (!place.failed() && place.type().kind() == Kind::pointer) {
-    const Result<View> target = View(place).elem();
-    place = target ? target->raw() : target.error().detach();
+  while (!place.failed() && (place.type().kind() == Kind::pointer || is_wrapper(place.type()))) {
+    place = detach(View(place).elem());
+    if (!place.failed()) place = place_of(place);
   }
   if (place.failed()) return place;
   const Upcast* upcast = table_of(place.type()).find_ancestor(owner);
@@ -38,7 +39,8 @@ const Declaration& declared(const Member& member) { return Members::declaration(
   char* object = nullptr;
   if ((self.tag & ~Raw::flags) != Members::holder(member) || !self.locate(object))
     return find_other_owner(member, self);
-  return Raw::of(*declared(member).owner, route_key(self) & Raw::flags, word(Members::upcast(member)(object)));
+  return Raw::of(*declared(member).owner, self.tag & Raw::flags & ~(Raw::counted | Raw::indirect),
+                 word(Members::upcast(member)(object)));
 }
 
 /// Where a field or a variable lies. For a bit-field, that is its first byte.
@@ -162,6 +164,27 @@ Raw call_function(const Member& member, Raw self, const Arguments& arguments) no
   return guarded([&] { return call_on(member, declared(member).function, self, arguments, "call"); });
 }
 
+Raw call_compiled_function(const Member& member, Raw self, const Arguments& arguments) noexcept {
+  if (!View(self).is_null()) return call_function(member, self, arguments);
+  return fail(ErrorKind::null_value, {"cannot call a null ", self.type()});
+}
+
+Raw get_function(const Member& member, Raw self) {
+  if (self.type().kind() == Kind::none || declared(member).is_static) return bind_method(member, done());
+  const Raw owner = find_owner(member, self);
+  return owner.failed() ? owner : bind_method(member, self);
+}
+
+/// Calls what a field or a property holds.
+Raw call_value(const Member& member, Raw self, const Arguments& arguments) noexcept {
+  return guarded([&] {
+    Value value = Value::adopt(Members::slots(member).get(member, self));
+    if (value.raw().failed()) return value.detach();
+    const Raw result = invoke_value(value.raw(), arguments);
+    return result.failed() ? within_member(result, "call", member) : result;
+  });
+}
+
 /// Makes a slot of `body`, with "cannot get ..." or the like before its failures.
 template <auto body, const std::string_view& verb, class... Rest>
 Raw slot(const Member& member, Raw self, Rest... rest) noexcept {
@@ -187,17 +210,19 @@ constexpr MemberSlots all_slots{slot<body, getting>, slot<body, setting, Raw>, s
                                 slot<body, viewing>};
 
 constexpr MemberSlots refusing = all_slots<refuse>;
-constexpr MemberSlots data_slots{slot<get_data, getting>, slot<set_data, setting, Raw>, refusing.call,
+constexpr MemberSlots data_slots{slot<get_data, getting>, slot<set_data, setting, Raw>, call_value,
                                  slot<view_data, viewing>};
-constexpr MemberSlots property_slots{get_property, set_property, refusing.call, refusing.view};
-constexpr MemberSlots function_slots{refusing.get, refusing.set, call_function, refusing.view};
+constexpr MemberSlots property_slots{get_property, set_property, call_value, refusing.view};
+constexpr MemberSlots function_slots{slot<get_function, getting>, refusing.set, call_function, refusing.view};
+constexpr MemberSlots call_operator_slots{function_slots.get, refusing.set, call_compiled_function, refusing.view};
 
 }  // namespace
 
 constinit const MemberSlots ambiguous_slots = all_slots<refuse_ambiguous>;
 
 const MemberSlots& slots_for(const Declaration& declaration) noexcept {
-  if (declaration.kind == MemberKind::function) return function_slots;
+  if (declaration.kind == MemberKind::function)
+    return declaration.owner->kind() == Kind::func ? call_operator_slots : function_slots;
   return declaration.kind == MemberKind::property ? property_slots : data_slots;
 }
 
@@ -222,6 +247,7 @@ MemberKind Member::kind() const noexcept { return declaration_->kind; }
 const Type& Member::owner() const noexcept { return *declaration_->owner; }
 const Type& Member::type() const noexcept { return *declaration_->type; }
 bool Member::is_static() const noexcept { return declaration_->is_static; }
+bool Member::is_overlapping() const noexcept { return declaration_->is_overlapping; }
 unsigned Member::bit_width() const noexcept { return declaration_->bit_width; }
 std::size_t Member::offset() const noexcept { return kind() == MemberKind::field ? declaration_->value : 0; }
 
@@ -236,7 +262,7 @@ std::span<const Overload* const> Member::overloads() const noexcept {
 }
 
 const Metadata& Member::metadata() const noexcept {
-  return kind() == MemberKind::function ? *overloads()[0]->metadata : *declaration_->metadata;
+  return overloads().empty() ? *declaration_->metadata : *overloads()[0]->metadata;
 }
 
 }  // namespace ilk

@@ -69,10 +69,10 @@ Raw place_arguments(const Overload& overload, const Arguments& arguments, std::s
       if (position == parameters.size() || name.empty()) {
         std::vector<std::string_view> names;
         for (const Parameter& parameter : parameters) names.push_back(parameter.name);
-        return fail(ErrorKind::wrong_arguments, {"it has no parameter ", quoted(name), did_you_mean(name, names)});
+        return fail(ErrorKind::wrong_arguments, {"it has no parameter ", in_quotes(name), did_you_mean(name, names)});
       }
       if (sources[position] != absent)
-        return fail(ErrorKind::wrong_arguments, {"it got two values for ", quoted(name)});
+        return fail(ErrorKind::wrong_arguments, {"it got two values for ", in_quotes(name)});
     }
     sources[position] = static_cast<std::uint8_t>(source);
   }

@@ -51,6 +51,15 @@ Raw hold(Raw place, Holding holding, const Object* owner) {
   return held;
 }
 
+Raw present_shared(Raw place) {
+  const auto& operations = operations_of<IlkPointerOperations>(place.type());
+  std::shared_ptr<void> shared;
+  operations.yield(&operations, pointer(place.payload), &shared);
+  if (!shared) return null();
+  const Raw object = pointee_of(place, shared.get());
+  return hold(object, Holding::shared, Value::of(std::move(shared)).detach().object());
+}
+
 }  // namespace
 
 Raw pointee_of(Raw place, void* target) {
@@ -58,13 +67,18 @@ Raw pointee_of(Raw place, void* target) {
   return most_derived(Raw::of(*place.type().elem(), read_only ? Raw::read_only : 0, word(target)));
 }
 
+Raw counted_target(Raw place) noexcept {
+  const Object& object = **static_cast<const Object* const*>(pointer(place.payload));
+  const std::uintptr_t flags = Raw::counted | (Heap::holder(object) ? Raw::indirect : 0) | (place.tag & Raw::read_only);
+  return Raw::of(object.type(), flags, word(Heap::payload(object)));
+}
+
 Raw unwrap(Raw smart_pointer) {
   Value kept = Value::adopt(smart_pointer);
   const Raw place = place_of(smart_pointer);
+  if (!is_unique(place.type())) return present(place, nullptr);
   void* target = target_of(place);
-  if (!target) return null();
-  const Raw object = pointee_of(place, target);
-  return hold(object, is_unique(place.type()) ? Holding::alone : Holding::shared, kept.detach().object());
+  return target ? hold(pointee_of(place, target), Holding::alone, kept.detach().object()) : null();
 }
 
 Raw take_over(Raw place) {
@@ -115,20 +129,18 @@ Raw share(Raw value, std::shared_ptr<void>& owner) {
 
 Raw present(Raw place, const Object* owner) {
   const Type& type = place.type();
-  if (type.kind() == Kind::string && type != type_of<std::string>()) {
-    const std::string_view text = text_at(place);
-    return text.data() || !type.is_scalar() ? make_string(text) : null();
+  if (type.kind() == Kind::interface || (type.kind() == Kind::string && type.is_borrowing())) {
+    const Raw value = own(place);
+    return value.failed() || value.type().kind() != Kind::none ? value : null();
   }
   if (!points_to_object(type)) {
     return type.is_scalar() ? Raw::of(type, Raw::immediate, load_scalar(place)) : borrow(place, owner);
   }
+  if (is_shared(type)) return present_shared(place);
   void* target = target_of(place);
   if (!target) return null();
-  if (!is_shared(type)) return borrow(pointee_of(place, target), owner);
-  Raw copy = make_copy({place.tag & ~Raw::flags, place.payload});
-  if (copy.failed()) return copy;
-  copy.tag |= place.tag & Raw::read_only;
-  return unwrap(copy);
+  return has_shape(type, ILK_SHAPE_COUNTED) ? Value(View(counted_target(place))).detach()
+                                            : borrow(pointee_of(place, target), owner);
 }
 
 }  // namespace ilk::detail

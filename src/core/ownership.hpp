@@ -5,8 +5,8 @@
 
 namespace ilk::detail {
 
-inline bool is_unique(const Type& type) noexcept { return shape_flags(type) & ILK_SHAPE_UNIQUE; }
-inline bool is_shared(const Type& type) noexcept { return shape_flags(type) & ILK_SHAPE_SHARED; }
+inline bool is_unique(const Type& type) noexcept { return has_shape(type, ILK_SHAPE_UNIQUE); }
+inline bool is_shared(const Type& type) noexcept { return has_shape(type, ILK_SHAPE_SHARED); }
 
 /// Whether a value of this type is a pointer that `get` and `call` replace with its object.
 inline bool points_to_object(const Type& type) noexcept {
@@ -15,6 +15,9 @@ inline bool points_to_object(const Type& type) noexcept {
 
 /// The place of `target`, which the pointer at `place` points to, as its real class.
 Raw pointee_of(Raw place, void* target);
+
+/// What the non-null pointer at `place`, which is an Object*, points to. It is counted, but not retained.
+Raw counted_target(Raw place) noexcept;
 
 /// The object that a counted smart pointer owns, as its real class, or null. Takes over the reference.
 Raw unwrap(Raw smart_pointer);
@@ -28,6 +31,12 @@ Raw give_away(Raw value);
 
 /// Sets `owner` to a shared pointer that keeps `value` alive. There is one control block for each Object.
 Raw share(Raw value, std::shared_ptr<void>& owner);
+
+/// What the optional, variant or interface holds; void if nothing. An interface's is counted, but not retained.
+Raw content_of(Raw wrapper);
+
+/// A Value's worth of `value`: a counted one is shared, and any other is copied or moved. Null becomes void.
+Raw own(Raw value);
 
 /// The value at `place` as `get` and `call` give it out, keeping `owner` alive if it borrows. `owner` may be null.
 Raw present(Raw place, const Object* owner);

@@ -32,22 +32,51 @@ std::uint64_t hash_address(const void* address) { return reinterpret_cast<std::u
 
 const std::type_info* key_of(const IlkTypeRecord& record) { return static_cast<const std::type_info*>(record.key); }
 
-const Type* elem_of(const IlkTypeRecord& record) {
-  return record.shape ? &resolve(record.shape->elements[0]) : nullptr;
-}
+/// A record with its parts resolved. They belong to its identity: its key cannot tell two versions of a part apart.
+class Identity {
+ public:
+  explicit Identity(const IlkTypeRecord& record) : key_(key_of(record)) {
+    if (const IlkShape* shape = record.shape) {
+      for (const IlkTypeUse& part : std::span(shape->parts, shape->part_count)) parts_.push_back(passed_type(part));
+      structure_ = {static_cast<Kind>(shape->kind),
+                    shape->flags,
+                    shape->name,
+                    shape->length,
+                    parts_,
+                    !parts_.empty() && shape->kind != ILK_KIND_FUNC && shape->parts[0].is_const,
+                    shape->operations};
+    }
+  }
 
-/// The element is part of a composite's identity: its key alone cannot tell two versions of that element apart.
-std::uint64_t hash_identity(const IlkTypeRecord& record, const Type* elem) {
-  return (record.key ? Name(key_of(record)->name()).hash() : 0) + hash_address(elem);
-}
+  [[nodiscard]] std::uint64_t hash() const {
+    std::uint64_t hash = key_ ? Name(key_->name()).hash() : 0;
+    for (const PassedType& part : parts_) hash = hash * 31 + hash_address(part.type);
+    return hash;
+  }
 
-bool has_identity(const Type& type, const IlkTypeRecord& record, const Type* elem) {
-  const TypeState& state = TypeState::of(type);
-  if (type.elem() != elem || !state.key != !record.key) return false;
-  if (record.key) return same_key(*state.key, *key_of(record));
-  return state.shape->kind == record.shape->kind && state.shape->length == record.shape->length &&
-         state.is_elem_const == static_cast<bool>(record.shape->elements[0].is_const);
-}
+  [[nodiscard]] bool is_of(const Type& type) const {
+    const TypeState& state = TypeState::of(type);
+    const Structure& other = state.structure;
+    if (!state.key != !key_ || (key_ && !same_key(*state.key, *key_))) return false;
+    return other.kind == structure_.kind && other.flags == structure_.flags && other.length == structure_.length &&
+           other.is_elem_const == structure_.is_elem_const && std::ranges::equal(other.parts, parts_);
+  }
+
+  [[nodiscard]] const Type& make_type() const {
+    const Type& type = TypeState::make();
+    Structure kept = structure_;
+    kept.parts = copy_items<PassedType>(parts_);
+    TypeState::of(type).key = key_;
+    TypeState::define(type, kept);
+    global<Registry>().by_key.emplace(hash(), &type);
+    return type;
+  }
+
+ private:
+  const std::type_info* key_;
+  std::vector<PassedType> parts_;
+  Structure structure_;
+};
 
 /// Built-in names wait for the first miss, so that starting a program costs nothing.
 void add_builtin_names() {
@@ -89,13 +118,13 @@ Result<const Type&> TypeNames::get(std::string_view name, std::string_view place
   if (const Type* type = find(name)) return *type;
   return Error::adopt(guarded([&] {
     if (const Entry* entry = entry_for(name); entry && entry->rival) {
-      return fail(ErrorKind::ambiguous, {quoted(name), " is the name of different types in ", entry->origin, " and ",
+      return fail(ErrorKind::ambiguous, {in_quotes(name), " is the name of different types in ", entry->origin, " and ",
                                          entry->rival.load()->origin, "; look it up through its module"});
     }
     const auto suggest = [this, name = std::string(name)] {
       std::vector<std::string_view> names;
       entries_.for_each([&](const Entry& entry) { names.push_back(entry.name.text()); });
-      return quoted(name) + did_you_mean(name, names);
+      return in_quotes(name) + did_you_mean(name, names);
     };
     return fail(ErrorKind::no_such_type, {place, " has no type ", suggest});
   }));
@@ -119,21 +148,23 @@ bool same_key(const std::type_info& a, const std::type_info& b) noexcept {
 }
 
 std::vector<const Type*> types_with_key(const IlkTypeRecord& record) {
-  const Type* elem = elem_of(record);
+  const Identity identity(record);
   std::vector<const Type*> types;
-  const auto [first, last] = global<Registry>().by_key.equal_range(hash_identity(record, elem));
+  const auto [first, last] = global<Registry>().by_key.equal_range(identity.hash());
   for (auto each = first; each != last; ++each) {
-    if (has_identity(*each->second, record, elem)) types.push_back(each->second);
+    if (identity.is_of(*each->second)) types.push_back(each->second);
   }
-  std::sort(types.begin(), types.end(), [](const Type* a, const Type* b) { return a->id() < b->id(); });
+  std::ranges::sort(types, {}, &Type::id);
   return types;
 }
 
-const Type& add_type_with_key(const IlkTypeRecord& record) {
-  const Type* elem = elem_of(record);
-  const Type& type = TypeState::make(key_of(record), record.shape, elem);
-  global<Registry>().by_key.emplace(hash_identity(record, elem), &type);
-  return type;
+const Type& add_type_with_key(const IlkTypeRecord& record) { return Identity(record).make_type(); }
+
+PassedType passed_type(const IlkTypeUse& use) {
+  const Passing reference = use.is_const ? Passing::const_reference : Passing::reference;
+  if (use.passing == ILK_BY_RVALUE_REFERENCE)
+    return {&resolve(use), use.is_const ? reference : Passing::rvalue_reference};
+  return {&resolve(use), use.passing == ILK_BY_REFERENCE ? reference : Passing::value};
 }
 
 void bind(IlkTypeRecord& record, const Type& type) noexcept {

@@ -51,6 +51,8 @@ const Type& add_type_with_key(const IlkTypeRecord& record);
 /// Makes `type` what `record` means from now on.
 void bind(IlkTypeRecord& record, const Type& type) noexcept;
 
+PassedType passed_type(const IlkTypeUse& use);
+
 bool same_key(const std::type_info& a, const std::type_info& b) noexcept;
 
 /// The polymorphic object at `place`, which is not counted, as its real class. If that class is not described, or the

@@ -1,81 +1,129 @@
-// Arrays and vectors: their elements, and routes from one to another.
-#include "core/convert.hpp"
+// Arrays and slices, and going through any container.
+#include "core/container.hpp"
 
 namespace ilk {
 namespace detail {
 namespace {
 
-bool is_sequence(const Type& type) { return type.kind() == Kind::array || type.kind() == Kind::slice; }
-
 const IlkSequenceOperations& operations(Raw sequence) { return operations_of<IlkSequenceOperations>(sequence.type()); }
 
-std::size_t length_of(Raw place) {
-  if (place.type().kind() == Kind::array) return place.type().len();
-  return operations(place).length(&operations(place), pointer(place.payload));
+Raw element_at(Raw container, const void* address) {
+  const Type& type = container.type();
+  if (has_shape(type, ILK_SHAPE_PACKED)) return Raw::of(*type.elem(), Raw::immediate, word(address));
+  const bool is_const = type.is_elem_const() || type.kind() == Kind::set;
+  return Raw::of(*type.elem(), is_const ? Raw::read_only : container.tag & Raw::read_only, word(address));
 }
 
-Raw element_of(Raw place, std::size_t position) {
-  const Type& elem = *place.type().elem();
-  const IlkWord address = place.type().kind() == Kind::array
-                              ? place.payload + position * elem.size()
-                              : word(operations(place).at(&operations(place), pointer(place.payload), position));
-  return Raw::of(elem, place.type().is_elem_const() ? Raw::read_only : place.tag & Raw::read_only, address);
-}
-
-Raw append_to(Raw place, Raw value) {
-  if (!operations(place).append)
-    return fail(ErrorKind::unsupported, {place.type(), " cannot grow, as its elements cannot be moved"});
-  Temporaries temporaries;
-  Raw element = convert_to_store(value, *place.type().elem(), temporaries);
-  if (element.failed()) return element;
-  if (!(element.tag & (Raw::movable | Raw::immediate))) element = temporaries.keep(make_copy(element));
-  if (element.failed()) return element;
-  operations(place).append(&operations(place), pointer(place.payload),
-                           element.tag & Raw::immediate ? &element.payload : pointer(element.payload));
-  return done();
-}
-
-/// The place of a sequence whose length is about to change.
-Raw growable(Raw sequence) {
-  if (sequence.type().kind() != Kind::slice)
-    return fail(ErrorKind::wrong_type, {"expected a vector, got ", sequence.type()});
-  if (sequence.tag & Raw::read_only) return fail(ErrorKind::read_only, {"this ", sequence.type(), " is read-only"});
-  return place_of(sequence);
-}
-
-Raw element_by_element(const Route& route, Raw from, Temporaries& temporaries) {
-  const Raw source = place_of(from);
-  if (source.failed()) return source;
-  const Type& type = *route.target.type;
-  const std::size_t length = length_of(source);
-  if (type.kind() == Kind::array && type.len() != length) {
-    return fail(ErrorKind::out_of_range, {"expected ", type.len(), " elements, got ", length});
+Raw index(Raw sequence, std::size_t position) {
+  const Type& type = sequence.type();
+  if (!is_sequence(type) && type.kind() != Kind::string) return fail(ErrorKind::wrong_type, {type, " has no elements"});
+  const Raw place = place_of(sequence);
+  if (place.failed()) return place;
+  const std::size_t length = length_of(place);
+  if (position >= length) {
+    return fail(ErrorKind::out_of_range, {"index ", position, " is past the end of a ", type, " of length ", length});
   }
-  const Raw target = temporaries.keep(make_default(type));
-  for (std::size_t position = 0; position < length && !target.failed(); ++position) {
-    const Raw element = element_of(source, position);
-    const Raw stored =
-        type.kind() == Kind::array ? assign(element_of(target, position), element) : append_to(target, element);
-    if (stored.failed()) return within(stored, {"element ", position, ": "}, "[" + std::to_string(position) + "]");
-  }
-  return target;
+  if (type.kind() == Kind::string)
+    return Raw::of(type_of<std::uint8_t>(), Raw::read_only, word(&text_at(place)[position]));
+  if (void* data = nullptr; find_data(place, data))
+    return element_at(place, static_cast<char*>(data) + position * type.elem()->size());
+  const IlkSequenceOperations& with = operations(place);
+  if (with.at) return element_at(place, with.at(&with, pointer(place.payload), position));
+  IlkCursor cursor{};
+  for (; cursor.visited <= position; ++cursor.visited) with.next(&with, pointer(place.payload), &cursor);
+  return element_at(place, cursor.value);
+}
+
+Raw changeable_slice(Raw slice) {
+  if (slice.type().kind() != Kind::slice) return fail(ErrorKind::wrong_type, {"expected a slice, got ", slice.type()});
+  return changeable(slice);
 }
 
 }  // namespace
 
-Route route_to_sequence(Raw from, const Type& to) {
-  if (!is_sequence(from.type())) return {};
-  const Route each = find_route(Raw::of(*from.type().elem(), 0, 0), {to.elem(), Passing::const_reference}, false);
-  if (!each || each.consumes) return {};
-  return {.step = element_by_element, .rank = {Rank::extension, each.rank.tier}};
+std::size_t length_of(Raw place) {
+  const Type& type = place.type();
+  if (type.kind() == Kind::array) return type.len();
+  if (type.kind() == Kind::string) return text_at(place).size();
+  if (type.kind() == Kind::slice) return operations(place).length(&operations(place), pointer(place.payload));
+  const auto& keyed = operations_of<IlkMapOperations>(type);
+  return keyed.length(&keyed, pointer(place.payload));
+}
+
+bool find_data(Raw place, void*& data) {
+  data = pointer(place.payload);
+  if (place.type().kind() != Kind::slice) return !is_keyed(place.type());
+  if (operations(place).data) data = operations(place).data(&operations(place), data);
+  return operations(place).data != nullptr;
+}
+
+Raw changeable(Raw container) {
+  if (container.tag & (Raw::read_only | Raw::immediate))
+    return fail(ErrorKind::read_only, {"this ", container.type(), " is read-only"});
+  return place_of(container);
+}
+
+Raw expiring_element(Raw value, const Type& type, Temporaries& temporaries) {
+  const Raw element = convert_to_store(value, type, temporaries);
+  return element.failed() || (element.tag & (Raw::movable | Raw::immediate)) ? element
+                                                                             : temporaries.keep(make_copy(element));
 }
 
 Raw append(Raw sequence, Raw value) noexcept {
   return guarded([&] {
-    const Raw place = growable(sequence);
-    const Raw appended = place.failed() ? place : append_to(place, value);
-    return appended.failed() ? within(appended, {"cannot append: "}) : appended;
+    const Raw place = changeable_slice(sequence);
+    if (place.failed()) return place;
+    if (!operations(place).append) return fail(ErrorKind::unsupported, {place.type(), " cannot grow"});
+    Temporaries temporaries;
+    Raw element = expiring_element(value, *place.type().elem(), temporaries);
+    if (element.failed()) return within(element, {"cannot append: "});
+    operations(place).append(&operations(place), pointer(place.payload), bytes_of(element));
+    return done();
   });
+}
+
+Raw set_index(Raw sequence, std::size_t position, Raw value) noexcept {
+  return guarded([&] {
+    const Raw place = changeable(sequence);
+    const Raw element = place.failed() ? place : index(place, position);
+    if (element.failed()) return element;
+    if (!has_shape(place.type(), ILK_SHAPE_PACKED)) return assign(element, value);
+    Temporaries temporaries;
+    const Raw scalar = convert_to_store(value, element.type(), temporaries);
+    if (scalar.failed()) return scalar;
+    operations(place).set_packed(&operations(place), pointer(place.payload), position, scalar.payload);
+    return done();
+  });
+}
+
+Raw start_pass(Raw container, Pass& pass) noexcept {
+  return guarded([&] {
+    const Type& type = container.type();
+    if (!is_sequence(type) && !is_keyed(type)) return fail(ErrorKind::wrong_type, {type, " has no elements"});
+    const Raw place = place_of(container);
+    if (place.failed()) return place;
+    void* data = nullptr;
+    const std::size_t stride = find_data(place, data) ? type.elem()->size() : 0;
+    pass = {place, element_at(place, data), stride, length_of(place), {}, done()};
+    return done();
+  });
+}
+
+Raw next_element(Pass& pass) noexcept {
+  const Type& type = pass.container.type();
+  void* container = pointer(pass.container.payload);
+  IlkCursor& cursor = pass.cursor;
+  if (is_keyed(type)) {
+    const auto& with = operations_of<IlkMapOperations>(type);
+    if (!with.next(&with, container, &cursor)) return done();
+    pass.key = Raw::of(*type.key(), Raw::read_only, word(cursor.key));
+  } else if (const IlkSequenceOperations& with = operations(pass.container); with.at) {
+    cursor.value = with.at(&with, container, cursor.visited);
+  } else if (!with.next(&with, container, &cursor)) {
+    return done();
+  }
+  ++cursor.visited;
+  return element_at(pass.container, cursor.value);
 }
 
 }  // namespace detail
@@ -83,37 +131,47 @@ Raw append(Raw sequence, Raw value) noexcept {
 using detail::Raw;
 
 Result<std::size_t> Handle::len() const noexcept {
-  const Raw place = detail::place_of(raw_);
-  if (place.failed()) return Error::adopt(place);
-  if (detail::is_sequence(type())) return detail::length_of(place);
-  if (kind() == Kind::string) return detail::text_at(place).size();
-  return Error::adopt(detail::fail(ErrorKind::wrong_type, {type(), " has no length"}));
+  return detail::guarded([&]() -> Result<std::size_t> {
+    const bool has_length = detail::is_sequence(type()) || detail::is_keyed(type()) || kind() == Kind::string;
+    const Raw place =
+        has_length ? detail::place_of(raw_) : detail::fail(ErrorKind::wrong_type, {type(), " has no length"});
+    if (place.failed()) return Error::adopt(place);
+    return detail::length_of(place);
+  });
+}
+
+Result<std::size_t> Handle::cap() const noexcept {
+  if (!detail::is_sequence(type()))
+    return Error::adopt(detail::fail(ErrorKind::wrong_type, {type(), " has no capacity"}));
+  if (kind() == Kind::array || !detail::operations(raw_).capacity || !address()) return len();
+  return detail::operations(raw_).capacity(&detail::operations(raw_), address());
 }
 
 Result<void> Handle::set_len(std::size_t length) const noexcept {
   return Result<void>::adopt(detail::guarded([&] {
-    const Raw place = detail::growable(raw_);
+    const Raw place = detail::changeable_slice(raw_);
+    if (place.failed() || detail::length_of(place) == length) return place;
+    const IlkSequenceOperations& with = detail::operations(place);
+    if (with.resize && with.resize(&with, detail::pointer(place.payload), length)) return detail::done();
+    return detail::fail(ErrorKind::unsupported, {"this ", type(), " cannot be given the length ", length});
+  }));
+}
+
+Result<void> Handle::set_cap(std::size_t capacity) const noexcept {
+  return Result<void>::adopt(detail::guarded([&] {
+    const Raw place = detail::changeable_slice(raw_);
     if (place.failed()) return place;
-    const IlkSequenceOperations& operations = detail::operations(place);
-    if (!operations.resize) {
-      return detail::fail(ErrorKind::unsupported,
-                          {type(), " cannot be resized, as its elements cannot be made and moved"});
+    if (const std::size_t length = detail::length_of(place); capacity < length) {
+      return detail::fail(ErrorKind::out_of_range, {"the capacity ", capacity, " is less than the length ", length});
     }
-    operations.resize(&operations, detail::pointer(place.payload), length);
-    return detail::done();
+    const IlkSequenceOperations& with = detail::operations(place);
+    if (with.set_capacity && with.set_capacity(&with, detail::pointer(place.payload), capacity)) return detail::done();
+    return detail::fail(ErrorKind::unsupported, {"this ", type(), " cannot be given the capacity ", capacity});
   }));
 }
 
 Result<View> View::index(std::size_t position) const noexcept {
-  return Result<View>(detail::guarded([&] {
-    if (!detail::is_sequence(type())) return detail::fail(ErrorKind::wrong_type, {type(), " has no elements"});
-    const Raw place = detail::place_of(raw_);
-    if (place.failed()) return place;
-    const std::size_t length = detail::length_of(place);
-    if (position < length) return detail::element_of(place, position);
-    return detail::fail(ErrorKind::out_of_range,
-                        {"index ", position, " is past the end of a ", type(), " of length ", length});
-  }));
+  return Result<View>(detail::guarded([&] { return detail::index(raw_, position); }));
 }
 
 }  // namespace ilk

@@ -2,10 +2,12 @@
 #include <algorithm>
 #include <cctype>
 #include <numeric>
+#include <tuple>
+#include <vector>
 
-#include "core/failure.hpp"
+#include <ilk/core/error.hpp>
 
-namespace ilk::detail {
+namespace ilk {
 namespace {
 
 constexpr std::size_t longest_shown = 200;
@@ -39,7 +41,7 @@ std::string_view unqualified(std::string_view name) {
 
 }  // namespace
 
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
   std::string shown = "\"";
   for (const char c : text.substr(0, longest_shown)) {
     if (std::iscntrl(static_cast<unsigned char>(c))) {
@@ -51,7 +53,7 @@ std::string quoted(std::string_view text) {
   return shown + (text.size() > longest_shown ? "...\"" : "\"");
 }
 
-std::string did_you_mean(std::string_view name, const std::vector<std::string_view>& candidates) {
+std::string did_you_mean(std::string_view name, std::span<const std::string_view> candidates) {
   if (name.size() > longest_shown) return {};
   // The last part decides, since a namespace is often left off; the whole name breaks ties.
   const std::string_view last = unqualified(name);
@@ -61,7 +63,7 @@ std::string did_you_mean(std::string_view name, const std::vector<std::string_vi
     if (distance <= std::get<0>(best)) best = std::min(best, {distance, edit_distance(name, candidate), candidate});
   }
   const std::string_view nearest = std::get<2>(best);
-  return nearest.empty() ? "" : "; did you mean " + quoted(nearest) + "?";
+  return nearest.empty() ? "" : "; did you mean " + in_quotes(nearest) + "?";
 }
 
-}  // namespace ilk::detail
+}  // namespace ilk

@@ -21,52 +21,22 @@ struct Candidate {
   const Upcast* subobject;
 };
 
-std::uintptr_t tag_of(const Type& type, std::uintptr_t flags) { return Raw::of(type, flags, 0).tag; }
-
-void add_field_shortcut(Shortcut& shortcut, const Declaration& field) {
-  const Type& type = *field.type;
-  const bool read_only = field.is_const || field.metadata->read_only;
-  const bool is_presented =
-      type.kind() == Kind::pointer || (type.kind() == Kind::string && type != type_of<std::string>());
-  shortcut.offset += static_cast<std::ptrdiff_t>(field.value);
-  if (field.bit_width != 0 || is_presented) return;
-  shortcut.tag = tag_of(type, type.is_scalar() ? Raw::immediate : read_only ? Raw::read_only : 0);
-  shortcut.load = type.is_scalar() ? static_cast<std::uint8_t>(type.size()) : Shortcut::borrow;
-  shortcut.readable = plain_builtin(type);
-  shortcut.writable = read_only || field.metadata->has_range() ? 0 : shortcut.readable;
-}
-
-/// Given arguments of exactly its types, an overload wins unless another takes those too, or suits the object better.
-/// The first that takes only plain values and has no such rival gets the shortcut.
-void add_call_shortcut(Shortcut& shortcut, const Function& function) {
-  const auto is_plain = [](const Parameter& parameter) {
-    return parameter.passing == Passing::value && plain_builtin(*parameter.type) && !parameter.metadata->has_range();
+/// Finds the members of unions, named or not. An empty class may share an address without being one.
+void mark_overlaps(Contents& contents) {
+  std::vector<Declaration*> fields;
+  for (Declaration& each : contents.declarations) {
+    const bool may_be_empty = each.type->size() == 0 || (is_class(*each.type) && each.type->size() == 1);
+    if (each.kind == MemberKind::field && !each.is_promoted && !may_be_empty) fields.push_back(&each);
+  }
+  const auto first_bit = [](const Declaration* field) { return field->value * 8 + field->first_bit; };
+  const auto end_bit = [&](const Declaration* field) {
+    return first_bit(field) + (field->bit_width ? field->bit_width : field->type->size() * 8);
   };
-  for (const Overload* overload : function.overloads) {
-    const Type& result = *overload->result.type;
-    const bool gives_word =
-        overload->result.passing == Passing::value &&
-        (result.kind() == Kind::none || result.kind() == Kind::enumeration || plain_builtin(result));
-    const auto is_rival = [&](const Overload* other) {
-      if (overload->is_const && !other->is_const) return true;
-      const auto& mine = overload->parameters;
-      return other != overload && other->parameters.size() >= mine.size() &&
-             std::ranges::equal(mine, std::span(other->parameters).first(mine.size()), {}, &Parameter::type,
-                                &Parameter::type);
-    };
-    if (!gives_word || overload->is_free_operator || overload->is_rvalue_only ||
-        overload->parameters.size() > max_signature_length || !std::ranges::all_of(overload->parameters, is_plain) ||
-        std::ranges::any_of(function.overloads, is_rival)) {
-      continue;
-    }
-    shortcut.signature = empty_signature;
-    for (const Parameter& parameter : overload->parameters) {
-      shortcut.signature = add_to_signature(shortcut.signature, plain_builtin(*parameter.type));
-    }
-    shortcut.tag = tag_of(result, Raw::immediate);
-    shortcut.thunk = overload->thunk;
-    if (!overload->is_static && !overload->is_const) shortcut.refused = Raw::read_only | Raw::movable;
-    return;
+  std::ranges::sort(fields, {}, first_bit);
+  Declaration* furthest = nullptr;
+  for (Declaration* field : fields) {
+    if (furthest && first_bit(field) < end_bit(furthest)) field->is_overlapping = furthest->is_overlapping = true;
+    if (!furthest || end_bit(field) > end_bit(furthest)) furthest = field;
   }
 }
 
@@ -81,7 +51,9 @@ const Contents& contents_of(const Type& type) {
   if (!state.contents) {
     std::list<Contents> made;
     Contents& contents = made.emplace_back(&type);
+    if (const Description* implied = description_by_structure(type)) implied->declare(contents);
     state.for_each_description([&](const Description& description) { description.declare(contents); });
+    mark_overlaps(contents);
     global<Built>().contents.splice(global<Built>().contents.end(), made);
     state.contents = &contents;
   }
@@ -148,24 +120,21 @@ class TableBuilder {
 
     Member& member = table_.all_members.emplace_back(Member(declaration.name));
     member.upcast_ = candidate.subobject;
-    member.shortcut_.holder = tag_of(type_, 0);
     if (meanings.size() > 1) {
       member.slots_ = &ambiguous_slots;
       member.declaration_ = &table_.ambiguities.emplace_back(
           declaration.kind, declaration.name, &branch(meanings[0], meanings[1]), &branch(meanings[1], meanings[0]));
       return;
     }
-    member.slots_ = &slots_for(declaration);
+    member.slots_ = declaration.slots ? declaration.slots : &slots_for(declaration);
     member.declaration_ = &declaration;
-    if (!candidate.subobject->virtual_root && !type_.is_scalar()) {
-      member.shortcut_.offset = candidate.subobject->offset;
-      if (declaration.kind == MemberKind::field) add_field_shortcut(member.shortcut_, declaration);
-      if (declaration.kind == MemberKind::function) add_call_shortcut(member.shortcut_, declaration.function);
-    }
+    member.shortcut_ = shortcut_for(type_, declaration, *candidate.subobject);
+    if (declaration.slots == &ambiguous_slots) return;
     table_.visible.push_back(&member);
     const bool is_state = declaration.kind == MemberKind::field || declaration.kind == MemberKind::property;
-    if (is_state && !declaration.is_static) table_.fields.push_back(&member);
-    if (declaration.kind == MemberKind::function && declaration.function.overloads[0]->is_conversion) {
+    if (is_state && !declaration.is_static && !declaration.is_promoted) table_.fields.push_back(&member);
+    if (declaration.kind == MemberKind::function && !declaration.slots &&
+        declaration.function.overloads[0]->is_conversion) {
       table_.conversions.push_back(&member);
     }
   }

@@ -68,6 +68,9 @@ struct Members {
   static std::uintptr_t holder(const Member& member) noexcept { return member.shortcut_.holder; }
 };
 
+/// For a member of `holder` that its subobject `owner` declares.
+Shortcut shortcut_for(const Type& holder, const Declaration& declaration, const Upcast& owner);
+
 const MemberSlots& slots_for(const Declaration& declaration) noexcept;
 
 /// Sets a field of a new object, even if the field is const.

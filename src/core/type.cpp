@@ -1,9 +1,7 @@
 // Making and completing a Type, and what it says about itself.
-#include <cxxabi.h>
-
 #include <array>
-#include <cstdlib>
 
+#include "core/failure.hpp"
 #include "core/immortal.hpp"
 #include "core/table.hpp"
 
@@ -13,43 +11,33 @@ namespace {
 
 std::uint32_t next_id = builtin_count;
 
-std::string name_from_key(const std::type_info& key) {
-  const std::string wrapped = demangle(key.name());  // IlkKey<...>
-  const std::size_t first = wrapped.find('<') + 1;
-  return wrapped.substr(first, wrapped.find_last_not_of(' ', wrapped.size() - 2) + 1 - first);
-}
-
-std::string make_name(const Type& type) {
-  const TypeState& state = TypeState::of(type);
-  if (!state.shape || type.kind() == Kind::enumeration) return name_from_key(*state.key);
-  std::string elem(type.elem()->name());
-  if (state.is_elem_const) elem = type.elem()->kind() == Kind::pointer ? elem + " const" : "const " + elem;
-  if (state.shape->name) return std::string(state.shape->name) + "<" + elem + ">";
-  if (type.kind() == Kind::pointer) return elem + "*";
-  const std::size_t inner =
-      type.elem()->kind() == Kind::array ? elem.rfind('[', elem.find('[', elem.rfind('>') + 1)) : elem.size();
-  return elem.insert(inner, "[" + std::to_string(type.len()) + "]");
-}
-
 }  // namespace
 
-std::string demangle(const char* mangled) {
-  const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr), std::free);
-  return text ? text.get() : mangled;
+constinit const TypeSlots no_slots{};
+
+const Type& TypeState::make() {
+  TypeState& state = make_immortal<TypeState>();
+  return *::new (immortal_memory().allocate(sizeof(Type), alignof(Type)))
+      Type(&builtin_types[builtin_metaclass], &empty_table, next_id++, Kind::opaque, 0, &no_lifecycle, nullptr, &state);
 }
 
-const Type& TypeState::make(const std::type_info* key, const IlkShape* shape, const Type* elem) {
-  TypeState& state = make_immortal<TypeState>();
-  state.key = key;
-  state.shape = shape;
-  state.is_elem_const = shape && shape->elements[0].is_const;
-  const Kind kind = shape ? static_cast<Kind>(shape->kind) : Kind::opaque;
+void TypeState::define(const Type& type, const Structure& structure) noexcept {
+  auto& made = const_cast<Type&>(type);
+  const Kind kind = structure.kind;
+  of(type).structure = structure;
+  const bool has_elem =
+      !structure.parts.empty() && kind != Kind::structure && kind != Kind::variant && kind != Kind::func;
+  if (has_elem) made.elem_ = structure.parts[0].type;
   std::size_t scalar_size = 0;
-  if (kind == Kind::enumeration) scalar_size = elem->size();
-  if (kind == Kind::pointer && !shape->operations) scalar_size = sizeof(void*);
-  return *::new (immortal_memory().allocate(sizeof(Type), alignof(Type)))
-      Type(&builtin_types[builtin_metaclass], &empty_table, next_id++, kind, static_cast<std::uint8_t>(scalar_size),
-           &no_lifecycle, elem, &state);
+  if (kind == Kind::boolean) scalar_size = 1;
+  if (is_integer(kind)) scalar_size = std::size_t{1} << (static_cast<int>(kind) - static_cast<int>(Kind::int8)) % 4;
+  if (is_floating(kind)) scalar_size = kind == Kind::float32 ? 4 : 8;
+  if (kind == Kind::enumeration) scalar_size = made.elem_->size();
+  if ((kind == Kind::pointer || kind == Kind::func) && (structure.flags & ILK_SHAPE_BORROWS))
+    scalar_size = sizeof(void*);
+  made.scalar_size_ = static_cast<std::uint8_t>(scalar_size);
+  of(type).is_aggregate = kind == Kind::structure;
+  type.kind_.store(kind, std::memory_order_release);
 }
 
 void TypeState::offer(const Type& type, const IlkLifecycle* lifecycle) noexcept {
@@ -63,9 +51,9 @@ void TypeState::add_description(const Type& type, const Description& description
   if (std::exchange(of(type).contents, nullptr)) forget_tables_with(type);
 }
 
-void TypeState::complete(const Type& type, std::string_view name, ClassFacts facts) noexcept {
+void TypeState::complete(const Type& type, const char* name, ClassFacts facts) noexcept {
   TypeState& state = of(type);
-  state.name.store(name.data(), std::memory_order_release);
+  state.name.store(name, std::memory_order_release);
   state.rtti.store(facts.rtti, std::memory_order_release);
   state.is_abstract.store(facts.is_abstract, std::memory_order_release);
   state.is_aggregate.store(facts.is_aggregate, std::memory_order_release);
@@ -79,13 +67,12 @@ void TypeState::set_table(const Type& type, const MemberTable& table) noexcept {
 }  // namespace detail
 
 using detail::table_of;
-using detail::TypeState;
-
 std::string_view to_string(Kind kind) noexcept {
-  static constexpr std::array names{"void",    "bool",   "int8",   "int16",   "int32",   "int64",  "uint8",
-                                    "uint16",  "uint32", "uint64", "float32", "float64", "string", "enum",
-                                    "pointer", "array",  "slice",  "struct",  "opaque"};
-  static_assert(names.size() == static_cast<std::size_t>(Kind::opaque) + 1);
+  static constexpr std::array names{"void",    "bool",   "int8",     "int16",   "int32",   "int64",     "uint8",
+                                    "uint16",  "uint32", "uint64",   "float32", "float64", "string",    "enum",
+                                    "pointer", "array",  "slice",    "struct",  "opaque",  "complex64", "complex128",
+                                    "map",     "set",    "optional", "variant", "func",    "interface", "chan"};
+  static_assert(names.size() == static_cast<std::size_t>(Kind::chan) + 1);
   return names[static_cast<std::size_t>(kind)];
 }
 
@@ -98,8 +85,37 @@ std::string_view Type::name() const {
 
 bool Type::is_polymorphic() const noexcept { return state_->rtti.load(std::memory_order_acquire) != nullptr; }
 bool Type::is_abstract() const noexcept { return state_->is_abstract.load(std::memory_order_acquire); }
-bool Type::is_elem_const() const noexcept { return state_->is_elem_const; }
-std::size_t Type::len() const noexcept { return state_->shape ? state_->shape->length : 0; }
+bool Type::is_elem_const() const noexcept { return state_->structure.is_elem_const; }
+bool Type::has_shape(IlkShapeFlags flag) const noexcept { return detail::has_shape(*this, flag); }
+bool Type::is_borrowing() const noexcept { return has_shape(ILK_SHAPE_BORROWS); }
+std::size_t Type::len() const noexcept { return kind() == Kind::func ? 0 : state_->structure.length; }
+
+const Type* Type::key() const noexcept {
+  return kind() == Kind::map || kind() == Kind::set ? state_->structure.parts.back().type : nullptr;
+}
+
+std::span<const PassedType> Type::alternatives() const noexcept {
+  return kind() == Kind::variant ? state_->structure.parts : std::span<const PassedType>();
+}
+
+std::span<const PassedType> Type::parameters() const noexcept {
+  return kind() == Kind::func ? state_->structure.parts.subspan(state_->structure.length)
+                              : std::span<const PassedType>();
+}
+
+std::span<const PassedType> Type::results() const noexcept {
+  return kind() == Kind::func ? state_->structure.parts.first(state_->structure.length) : std::span<const PassedType>();
+}
+
+Result<TimeUnit> Type::time_unit() const noexcept {
+  return detail::guarded([&]() -> Result<TimeUnit> {
+    if (!detail::has_shape(*this, ILK_SHAPE_DURATION | ILK_SHAPE_INSTANT)) {
+      return Error::adopt(detail::fail(ErrorKind::wrong_type, {*this, " is no duration or time point"}));
+    }
+    const auto& unit = detail::operations_of<IlkTimeUnit>(*this);
+    return TimeUnit{unit.numerator, unit.denominator, unit.clock ? &detail::resolve(*unit.clock) : nullptr};
+  });
+}
 
 bool Type::has_hidden_state() const { return table_of(*this).has_hidden_state; }
 std::span<const Base> Type::bases() const { return table_of(*this).contents->bases; }

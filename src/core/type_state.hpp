@@ -1,4 +1,4 @@
-// The part of a Type that only the library sees, and the library's side of the registry.
+// The part of a Type that only the library sees.
 #pragma once
 
 #include <typeinfo>
@@ -8,6 +8,7 @@
 namespace ilk::detail {
 
 struct Contents;
+struct Route;
 
 /// One account of a type's members. A type may have several, which are merged.
 class Description {
@@ -23,6 +24,31 @@ class Description {
   mutable const Description* next_ = nullptr;
 };
 
+/// An IlkShape with its parts resolved. Types that are made at run time fill one in directly.
+struct Structure {
+  Kind kind = Kind::opaque;
+  std::uint32_t flags = 0;
+  const char* template_name = nullptr;
+  std::size_t length = 0;
+  std::span<const PassedType> parts = {};
+  bool is_elem_const = false;
+  const void* operations = nullptr;
+};
+
+/// How a higher layer gives a type behaviour of its own. Any may be null, and all may throw.
+struct TypeSlots {
+  /// Calls a value of this type. Without it, a call goes to the member "operator()".
+  Raw (*call)(Raw self, const Arguments& arguments) = nullptr;
+  /// Chooses the route from a value of another type to this one. A `wrong_type` refusal leaves it to the usual rules.
+  Route (*route_to)(Raw from, const Type& to) = nullptr;
+  /// These give a bool, a uint64 and a std::string. `other` may have any type. Equal values hash alike.
+  Raw (*equal)(Raw self, Raw other) = nullptr;
+  Raw (*hash)(Raw self) = nullptr;
+  Raw (*describe)(Raw self, bool for_debugging) = nullptr;
+};
+
+extern const TypeSlots no_slots;
+
 /// What a description says of a class as a whole.
 struct ClassFacts {
   const std::type_info* rtti = nullptr;  // Null unless it is polymorphic.
@@ -30,26 +56,34 @@ struct ClassFacts {
   bool is_aggregate = false;
 };
 
-/// Atomic members may be read at any time. The others are fixed when the Type is made, or need the registry's lock.
+/// Atomic members may be read at any time. The others are fixed before other threads can reach the Type, or need the
+/// registry's lock.
 struct TypeState {
   std::atomic<const char*> name = nullptr;  // Null until it is described or asked for.
+  Structure structure = {};
+  const TypeSlots* slots = &no_slots;
+  const void* context = nullptr;  // For the layer that made the type.
   const std::type_info* key = nullptr;
-  const IlkShape* shape = nullptr;
   std::atomic<const std::type_info*> rtti = nullptr;
   std::atomic<bool> is_abstract = false;
   std::atomic<bool> is_aggregate = false;
-  bool is_elem_const = false;
   const Description* first_description = nullptr;
   const Contents* contents = nullptr;  // Null until they are needed, and again after a new description.
 
   static TypeState& of(const Type& type) noexcept { return *type.state_; }
 
-  /// Each of these needs the lock.
-  static const Type& make(const std::type_info* key, const IlkShape* shape, const Type* elem);
+  // Each of these needs the lock.
+
+  /// An immortal type that is opaque so far.
+  ILK_NO_DANGLING static const Type& make();
+  /// Gives a new type its structure, whose parts and operations last for ever.
+  static void define(const Type& type, const Structure& structure) noexcept;
+  /// Gives a type its size and lifecycle, unless it has them.
   static void offer(const Type& type, const IlkLifecycle* lifecycle) noexcept;
   static void add_description(const Type& type, const Description& description) noexcept;
-  /// Turns an opaque type into a structure. Its descriptions must be in place, as other threads may act on it at once.
-  static void complete(const Type& type, std::string_view name, ClassFacts facts) noexcept;
+  /// Names a type, and makes a structure of an opaque one. Its descriptions must be in place, as other threads may act
+  /// on it at once. `name` lasts for ever.
+  static void complete(const Type& type, const char* name, ClassFacts facts) noexcept;
   static void set_table(const Type& type, const MemberTable& table) noexcept;
 
   template <class Visit>
@@ -84,17 +118,26 @@ inline bool is_class(const Type& type) noexcept {
   return type.kind() == Kind::structure || type.kind() == Kind::opaque;
 }
 
-inline std::uint32_t shape_flags(const Type& type) noexcept {
-  const IlkShape* shape = TypeState::of(type).shape;
-  return shape ? shape->flags : 0;
+/// Whether its values hold one other value or none, which `elem` gives.
+inline bool is_wrapper(const Type& type) noexcept {
+  return type.kind() == Kind::optional || type.kind() == Kind::variant || type.kind() == Kind::interface;
 }
+
+inline const Structure& structure_of(const Type& type) noexcept { return TypeState::of(type).structure; }
+inline bool has_shape(const Type& type, std::uint32_t flags) noexcept { return structure_of(type).flags & flags; }
 
 template <class Operations>
 const Operations& operations_of(const Type& type) noexcept {
-  return *static_cast<const Operations*>(TypeState::of(type).shape->operations);
+  return *static_cast<const Operations*>(structure_of(type).operations);
 }
 
 /// The readable form of a mangled type name.
 std::string demangle(const char* mangled);
+
+/// The name of a type that no description has named.
+std::string make_name(const Type& type);
+
+/// The members that a tuple or a compiled function has from its structure alone; null for other types.
+const Description* description_by_structure(const Type& type) noexcept;
 
 }  // namespace ilk::detail

@@ -78,10 +78,13 @@ class Merger {
     }
     const TypeState& state = TypeState::of(type);
     const IlkShape* shape = use.record->shape;
-    if (!state.key != !use.record->key || !state.shape != !shape) return false;
+    if (!state.key != !use.record->key) return false;
     if (state.key && !same_key(*state.key, *static_cast<const std::type_info*>(use.record->key))) return false;
-    return !shape || (shape->kind == state.shape->kind && shape->length == state.shape->length &&
-                      means(shape->elements[0], *type.elem()));
+    if (!shape) return true;
+    return static_cast<Kind>(shape->kind) == type.kind() && shape->length == state.structure.length &&
+           std::ranges::equal(
+               std::span(shape->parts, shape->part_count), state.structure.parts,
+               [&](const IlkTypeUse& mine, const PassedType& theirs) { return means(mine, *theirs.type); });
   }
 
   std::unordered_map<IlkTypeRecord*, Candidates> by_record_;
@@ -94,7 +97,7 @@ ClassFacts facts_of(const Record& opening) {
 
 }  // namespace
 
-void Recording::commit(std::string_view origin) {
+void Recording::commit(const std::string& origin) {
   Merger merger;
   for (const Scope* scope : types) {
     std::vector<const Type*> known = types_with_key(*scope->opening.use().record);
@@ -109,10 +112,10 @@ void Recording::commit(std::string_view origin) {
     if (!TypeState::of(*scope->type).first_description) firsts.push_back(scope);
     TypeState::add_description(*scope->type, *scope);
   }
-  globals.type = &TypeState::make(nullptr, nullptr, nullptr);
+  globals.type = &TypeState::make();
   TypeState::add_description(*globals.type, globals);
-  TypeState::complete(*globals.type, origin, {});
-  for (const Scope* scope : firsts) TypeState::complete(*scope->type, scope->opening.text(), facts_of(scope->opening));
+  TypeState::complete(*globals.type, origin.c_str(), {});
+  for (const Scope* scope : firsts) TypeState::complete(*scope->type, scope->opening.name, facts_of(scope->opening));
   for (const Scope* scope : firsts) add_described(*scope->type);
 
   const auto add_name = [&](std::string_view name, const Type& type) {
@@ -123,7 +126,7 @@ void Recording::commit(std::string_view origin) {
     const bool is_listed =
         names.find(scope->type->name()) == scope->type || names.find(scope->opening.text()) == scope->type;
     if (!is_listed) described.push_back(scope->type);
-    if (scope->type->kind() == Kind::enumeration && !(shape_flags(*scope->type) & ILK_SHAPE_SCOPED))
+    if (scope->type->kind() == Kind::enumeration && !(has_shape(*scope->type, ILK_SHAPE_SCOPED)))
       unscoped_enums.push_back(scope);
     add_name(scope->opening.text(), *scope->type);
   }

@@ -7,13 +7,6 @@
 namespace ilk::detail {
 namespace {
 
-PassedType passed(const IlkTypeUse& use) {
-  const Passing reference = use.is_const ? Passing::const_reference : Passing::reference;
-  if (use.passing == ILK_BY_RVALUE_REFERENCE)
-    return {&resolve(use), use.is_const ? reference : Passing::rvalue_reference};
-  return {&resolve(use), use.passing == ILK_BY_REFERENCE ? reference : Passing::value};
-}
-
 View typed_value(const Record& record) {
   const Type& type = resolve(record.use());
   return View(Raw::of(type, type.is_scalar() ? Raw::immediate : Raw::read_only, record.value));
@@ -98,10 +91,9 @@ class Declarer {
  private:
   /// The declaration of that name, which is made unless there is one. Null if the name is another kind of member's.
   std::pair<Declaration*, bool> declare(MemberKind kind, std::string_view name, const Type& type) {
-    const Symbol symbol(name);
-    Declaration*& known = contents_.by_name[symbol.text()];
-    const bool is_new = known == nullptr;
-    if (is_new) known = &contents_.declarations.emplace_back(kind, symbol, contents_.type, &type);
+    const auto found = contents_.by_name.find(name);
+    const bool is_new = found == contents_.by_name.end();
+    Declaration* known = is_new ? &contents_.add(kind, name, type) : found->second;
     overload_ = nullptr;
     parameter_ = nullptr;
     noted_ = &known->metadata;
@@ -120,11 +112,11 @@ class Declarer {
     Overload made{};
     made.name = name;
     made.owner = contents_.type;
-    made.result = passed(record.use());
+    made.result = passed_type(record.use());
     made.parameters.reserve(record.a());
     for (std::size_t position = 0; position < record.a(); ++position) {
       made.parameters.push_back(
-          {passed(record.use(position + 1)), {}, position + record.b() >= record.a(), {}, &no_metadata()});
+          {passed_type(record.use(position + 1)), {}, position + record.b() >= record.a(), {}, &no_metadata()});
     }
     made.metadata = &no_metadata();
     made.is_static = is_static;
@@ -139,7 +131,7 @@ class Declarer {
                     : made.is_rvalue_only ? Passing::rvalue_reference
                                           : Passing::reference;
     made.thunk_defaults = record.b();
-    made.thunk = reinterpret_cast<Thunk>(record.value);
+    made.thunk = reinterpret_cast<IlkThunk>(record.value);
     return made;
   }
 

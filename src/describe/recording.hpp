@@ -66,7 +66,7 @@ class Recording {
 
   /// Resolves every type, merging it with an earlier description that agrees. From then on the recording must last for
   /// ever. `origin` is how messages name the module. Needs the lock.
-  void commit(std::string_view origin);
+  void commit(const std::string& origin);
 
   std::pmr::monotonic_buffer_resource memory{4096, std::pmr::new_delete_resource()};
   Scope globals;

@@ -54,7 +54,7 @@ Result<Module> explained(std::string_view what, Load load) noexcept {
   return guarded([&]() -> Result<Module> {
     Result<Module> module = guarded(load);
     if (module) return module;
-    return Error::adopt(within(module.error().detach(), {"cannot load ", quoted(what), ": "}));
+    return Error::adopt(within(module.error().detach(), {"cannot load ", in_quotes(what), ": "}));
   });
 }
 

@@ -1,6 +1,8 @@
 // The hit paths of get, set, call, as and is_a. Each tests for the common case and otherwise asks the library.
 #pragma once
 
+#include <ilk/core/containers.hpp>
+#include <ilk/core/function.hpp>
 #include <ilk/core/member.hpp>
 
 namespace ilk {
@@ -13,7 +15,6 @@ ILK_API Raw call_attribute(Raw self, std::string_view name, const Arguments& arg
 ILK_API Raw set_static(const Type& scope, std::string_view name, Raw value) noexcept;
 ILK_API Raw create(const Type& type) noexcept;
 ILK_API Raw assign(Raw target, Raw value) noexcept;
-ILK_API Raw append(Raw sequence, Raw value) noexcept;
 ILK_API bool derives(const Type& type, const Type& base) noexcept;
 ILK_API bool is_instance(Raw value, const Type& type) noexcept;
 /// A scalar by value comes back immediate. Anything else is a borrow or, unless `borrowed`, may be a temporary.
@@ -243,9 +244,9 @@ Result<void> Handle::assign(T&& value) const {
   return Result<void>::adopt(detail::assign(raw_, argument(std::forward<T>(value)).raw()));
 }
 
-template <class T>
-Result<void> Handle::append(T&& value) const {
-  return Result<void>::adopt(detail::append(raw_, argument(std::forward<T>(value)).raw()));
+template <class... Args>
+Result<Value> Handle::invoke(Args&&... arguments) const {
+  return invoke_with(detail::ArgumentPack<Args...>(std::forward<Args>(arguments)...));
 }
 
 ILK_INLINE bool Handle::is_a(const Type& other) const noexcept {

@@ -57,10 +57,10 @@ inline constexpr bool is_named = std::is_same_v<std::remove_cvref_t<T>, NamedArg
 template <class... Args>
 class ArgumentPack {
  public:
-  ILK_INLINE explicit ArgumentPack(Args&&... arguments) : values_{value_of(std::forward<Args>(arguments))...} {
+  ILK_INLINE explicit ArgumentPack(Args&&... arguments) {
     static_assert(names_come_last(), "a positional argument follows a named one");
-    [[maybe_unused]] std::size_t next = 0;
-    (note_name(arguments, next), ...);
+    [[maybe_unused]] std::size_t position = 0;
+    (add(position++, std::forward<Args>(arguments)), ...);
   }
 
   ILK_INLINE operator Arguments() const noexcept { return {{values_, sizeof...(Args)}, {names_, name_count}}; }
@@ -74,17 +74,13 @@ class ArgumentPack {
   }
 
   template <class T>
-  ILK_INLINE static View value_of(T&& value) {
+  ILK_INLINE void add(std::size_t position, T&& value) {
     if constexpr (is_named<T>) {
-      return value.value;
+      values_[position] = value.value;
+      names_[position - (sizeof...(Args) - name_count)] = value.name;
     } else {
-      return argument(std::forward<T>(value));
+      values_[position] = argument(std::forward<T>(value));
     }
-  }
-
-  template <class T>
-  ILK_INLINE void note_name(const T& value, std::size_t& next) {
-    if constexpr (is_named<T>) names_[next++] = value.name;
   }
 
   View values_[sizeof...(Args) + (sizeof...(Args) == 0)];

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include <ilk/core/type_record.h>
+#include <ilk/core/standard_family.hpp>
 
 #if !defined(__GLIBCXX__) || !_GLIBCXX_USE_CXX11_ABI
 #error "ilk passes std::string between binaries, and needs libstdc++ with its default ABI"
@@ -48,9 +49,28 @@ concept Plain = builtin_of<T> >= ILK_BUILTIN_BOOL && builtin_of<T> <= ILK_BUILTI
 template <class T>
 concept Enum = std::is_enum_v<T> && Plain<std::underlying_type_t<T>>;
 
+/// A std::chrono duration that counts in a built-in number, or a time point of one.
+template <class T>
+concept Ticks =
+    (standard_family<T> == Family::duration || standard_family<T> == Family::time_point) && Plain<typename T::rep>;
+
 /// A type that travels as an IlkWord. T has no const or volatile.
 template <class T>
-concept Scalar = Plain<T> || std::is_pointer_v<T> || std::is_null_pointer_v<T> || Enum<T>;
+concept Scalar = Plain<T> || std::is_pointer_v<T> || std::is_null_pointer_v<T> || Enum<T> || Ticks<T>;
+
+template <class T>
+ILK_LOCAL ILK_INLINE IlkWord to_word(T scalar) noexcept {
+  IlkWord word = 0;
+  if constexpr (!std::is_null_pointer_v<T>) __builtin_memcpy(&word, &scalar, sizeof scalar);
+  return word;
+}
+
+template <class T>
+ILK_LOCAL ILK_INLINE T from_word(IlkWord word) noexcept {
+  T scalar;
+  __builtin_memcpy(static_cast<void*>(&scalar), &word, sizeof scalar);
+  return scalar;
+}
 
 /// Asking instantiates a class template, so ask only where the type is used by value or as an element.
 template <class T>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <exception>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,7 @@ namespace ilk {
 enum class ErrorKind : std::uint8_t {
   no_such_type,
   no_such_member,
+  no_such_key,
   ambiguous,             ///< A name, a base or a call that could mean two things.
   wrong_type,            ///< A value that does not convert to the type that is needed.
   wrong_receiver,        ///< A member used on an object of another class, or on none.
@@ -59,6 +61,12 @@ class ILK_API Error {
 
   Ref<const Object> object_;
 };
+
+/// For messages: a user's text in quotes, with control characters escaped and the end cut off if it is long.
+[[nodiscard]] ILK_API std::string in_quotes(std::string_view text);
+
+/// For messages: the words `; did you mean "..."?` with the nearest of `candidates`, or nothing if none is near.
+[[nodiscard]] ILK_API std::string did_you_mean(std::string_view name, std::span<const std::string_view> candidates);
 
 /// What `Result::value` throws.
 class ILK_API Exception : public std::exception {

@@ -3,6 +3,7 @@
 
 #include <ilk/core/arguments.hpp>
 #include <ilk/core/overload.hpp>
+#include <ilk/core/shortcut.hpp>
 
 namespace ilk {
 
@@ -32,25 +33,6 @@ struct MemberSlots {
   Raw (*view)(const Member& member, Raw self) noexcept;
 };
 
-/// The uses of a member that are simple enough to do inline, on an object of exactly the type whose table it is in.
-struct Shortcut {
-  static constexpr std::uint8_t borrow = 16;
-
-  std::uintptr_t holder = 0;    // That type.
-  std::ptrdiff_t offset = 0;    // Of the field, or of the base that declares the method.
-  std::uintptr_t tag = 0;       // Of the Value that `get` or `call` gives.
-  std::uint8_t load = 0;        // For `get`: the size of a scalar, `borrow`, or 0 to ask the slot.
-  std::uint8_t readable = 0;    // The IlkBuiltin of a plain field, else 0.
-  std::uint8_t writable = 0;    // The same, if any such value may be stored.
-  std::uint8_t refused = 0;     // The receiver's flags that rule out the call.
-  std::uint64_t signature = 0;  // The plain arguments that `thunk` takes, as `add_to_signature` folds them; else 0.
-  Thunk thunk = nullptr;
-};
-
-inline constexpr std::uint64_t empty_signature = 1;
-inline constexpr std::size_t max_signature_length = 12;
-constexpr std::uint64_t add_to_signature(std::uint64_t signature, unsigned builtin) { return signature << 5 | builtin; }
-
 }  // namespace detail
 
 /// A named part of a type, own or inherited. Keep one to skip the look-up; it works on any object of its owner or of a
@@ -65,6 +47,8 @@ class Member {
   [[nodiscard]] ILK_API const Type& type() const noexcept;
   [[nodiscard]] ILK_API bool is_static() const noexcept;
   [[nodiscard]] ILK_API bool is_read_only() const noexcept;
+  /// Whether a field shares its bytes with another, as in a union. Generic code must not read such a field.
+  [[nodiscard]] ILK_API bool is_overlapping() const noexcept;
   /// Where a field begins in its owner.
   [[nodiscard]] ILK_API std::size_t offset() const noexcept;
   /// The width of a bit-field, and 0 for any other member.

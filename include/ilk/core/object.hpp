@@ -49,7 +49,10 @@ class Object {
  protected:
   static constexpr std::uint64_t size_class = 0xff;  // The free list that the block returns to; 0 for none.
   static constexpr std::uint64_t holder = 1 << 8;
-  static constexpr std::uint64_t lent = 1 << 9;  // A holder whose value others can reach too.
+  static constexpr std::uint64_t lent = 1 << 9;         // A holder whose value others can reach too.
+  static constexpr std::uint64_t borrowed = 1 << 10;    // A holder whose value was reached from its owner.
+  static constexpr std::uint64_t holds_type = 1 << 11;  // Its type is not immortal, and it has retained it.
+  static constexpr std::uint64_t unmanaged = 1 << 12;   // Its type's `destroy` frees it as well.
   static constexpr std::uint64_t one = 1 << 16;
   static constexpr std::uint64_t immortal = 1ULL << 63;  // An overflowing count carries into it, and so saturates.
 

@@ -5,21 +5,6 @@
 
 namespace ilk {
 
-/// The function that a thunk is: see IlkThunk for what it takes and gives.
-using Thunk = IlkWord (*)(void* self, const IlkWord* arguments, std::size_t count, void* result);
-
-enum class Passing : std::uint8_t { value, reference, const_reference, rvalue_reference };
-
-/// A type, and how a parameter or a result passes it.
-struct PassedType {
-  const Type* type;
-  Passing passing;
-
-  /// As C++ spells it, such as "const game::Vec2&".
-  [[nodiscard]] ILK_API std::string spelling() const;
-  bool operator==(const PassedType&) const = default;
-};
-
 struct Parameter : PassedType {
   std::string_view name;  ///< Empty if the description has none.
   bool has_default;
@@ -47,7 +32,7 @@ class Overload {
 
   Passing receiver;             ///< How it takes its object, unless it is static.
   std::uint8_t thunk_defaults;  ///< How many of the last arguments the thunk can do without.
-  Thunk thunk;
+  IlkThunk thunk;
 
   [[nodiscard]] bool is_constructor() const noexcept { return name.empty(); }
   /// Such as "game::Player::heal(int32 amount, bool quietly = ...) const".

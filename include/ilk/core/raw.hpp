@@ -1,26 +1,10 @@
 // The 16 bytes inside a View, a Value and their Results.
 #pragma once
 
-#include <cstring>
-
-#include <ilk/core/type_record.h>
+#include <ilk/core/builtin.hpp>
 #include <ilk/core/object.hpp>
 
 namespace ilk::detail {
-
-template <class Scalar>
-ILK_INLINE IlkWord to_word(Scalar scalar) noexcept {
-  IlkWord word = 0;
-  std::memcpy(&word, &scalar, sizeof(Scalar));
-  return word;
-}
-
-template <class Scalar>
-ILK_INLINE Scalar from_word(IlkWord word) noexcept {
-  Scalar scalar;
-  std::memcpy(&scalar, &word, sizeof(Scalar));
-  return scalar;
-}
 
 /// A tagged type and a payload. Being trivial, it crosses into libilk and back in two registers. A function that
 /// returns one gives the caller a reference, if it is counted; a function that takes one borrows it.

@@ -1,6 +1,8 @@
 // Finding types: by C++ type, and by name. Any thread may do so at any time, and a hit takes no lock.
 #pragma once
 
+#include <vector>
+
 #include <ilk/core/type.hpp>
 #include <ilk/core/type_use.hpp>
 

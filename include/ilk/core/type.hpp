@@ -40,6 +40,15 @@ enum class Kind : std::uint8_t {
   slice = ILK_KIND_SLICE,
   structure = ILK_KIND_STRUCT,
   opaque = ILK_KIND_OPAQUE,  ///< Known only by name. It becomes a structure if a description arrives.
+  complex64 = ILK_KIND_COMPLEX64,
+  complex128 = ILK_KIND_COMPLEX128,
+  map = ILK_KIND_MAP,
+  set = ILK_KIND_SET,
+  optional = ILK_KIND_OPTIONAL,
+  variant = ILK_KIND_VARIANT,
+  func = ILK_KIND_FUNC,
+  interface = ILK_KIND_INTERFACE,
+  chan = ILK_KIND_CHAN,
 };
 
 [[nodiscard]] ILK_API std::string_view to_string(Kind kind) noexcept;
@@ -48,6 +57,26 @@ constexpr bool is_signed_integer(Kind kind) noexcept { return kind >= Kind::int8
 constexpr bool is_integer(Kind kind) noexcept { return kind >= Kind::int8 && kind <= Kind::uint64; }
 constexpr bool is_floating(Kind kind) noexcept { return kind == Kind::float32 || kind == Kind::float64; }
 constexpr bool is_number(Kind kind) noexcept { return is_integer(kind) || is_floating(kind); }
+constexpr bool is_complex(Kind kind) noexcept { return kind == Kind::complex64 || kind == Kind::complex128; }
+
+enum class Passing : std::uint8_t { value, reference, const_reference, rvalue_reference };
+
+/// A type, and how a parameter or a result passes it.
+struct PassedType {
+  const Type* type;
+  Passing passing;
+
+  /// As C++ spells it, such as "const game::Vec2&".
+  [[nodiscard]] ILK_API std::string spelling() const;
+  bool operator==(const PassedType&) const = default;
+};
+
+/// How long one tick of a duration or a time point is, in seconds.
+struct TimeUnit {
+  std::int64_t numerator;
+  std::int64_t denominator;
+  const Type* clock;  ///< Null for a duration.
+};
 
 /// A direct public base.
 struct Base {
@@ -84,19 +113,33 @@ class alignas(detail::Raw::flags + 1) Type : public Object {
   [[nodiscard]] bool is_movable() const noexcept { return lifecycle().flags & ILK_CAN_MOVE; }
   [[nodiscard]] bool is_destructible() const noexcept { return lifecycle().flags & ILK_CAN_DESTROY; }
 
-  /// Whether a Value holds it in its own 16 bytes: a bool, a number, an enum or a raw pointer.
+  /// Whether a Value holds it in its own 16 bytes: a bool, a number, an enum, a time or a raw pointer.
   [[nodiscard]] bool is_scalar() const noexcept { return scalar_size_ != 0; }
   [[nodiscard]] ILK_API bool is_polymorphic() const noexcept;
   [[nodiscard]] ILK_API bool is_abstract() const noexcept;
   /// Whether this class or a base has fields that no description lists, such as private ones.
   [[nodiscard]] ILK_API bool has_hidden_state() const;
 
-  /// What a pointer points to, what a sequence holds, or an enum's underlying type. Null for other kinds.
+  /// Whether a value of it refers to memory that it does not own: a raw pointer, a C string, a string_view or a span.
+  /// Real headers leave these unset, so generic code must not follow them.
+  [[nodiscard]] ILK_API bool is_borrowing() const noexcept;
+  /// Whether it has one of the finer properties of its kind, such as ILK_SHAPE_UNIQUE.
+  [[nodiscard]] ILK_API bool has_shape(IlkShapeFlags flag) const noexcept;
+
+  /// What a pointer points to, what a container or an optional holds, or an enum's underlying type; else null.
   [[nodiscard]] const Type* elem() const noexcept { return elem_; }
   /// Whether that element is const.
   [[nodiscard]] ILK_API bool is_elem_const() const noexcept;
-  /// The length of an array, and 0 for other kinds.
+  /// The length of an array or a char array, and 0 for a type whose values have lengths of their own.
   [[nodiscard]] ILK_API std::size_t len() const noexcept;
+  /// The key of a map or a set; else null.
+  [[nodiscard]] ILK_API const Type* key() const noexcept;
+  /// These are empty for other kinds than variant and func.
+  [[nodiscard]] ILK_API std::span<const PassedType> alternatives() const noexcept;
+  [[nodiscard]] ILK_API std::span<const PassedType> parameters() const noexcept;
+  [[nodiscard]] ILK_API std::span<const PassedType> results() const noexcept;
+  /// Fails for a type that is no duration or time point.
+  ILK_API Result<TimeUnit> time_unit() const noexcept;
 
   [[nodiscard]] ILK_API std::span<const Base> bases() const;
   /// Whether this is `other` or derives from it.
@@ -162,7 +205,8 @@ namespace detail {
 /// The built-in types, indexed by IlkBuiltin, and then those of ilk's own Objects.
 inline constexpr int builtin_metaclass = ILK_BUILTIN_STRING + 1;
 inline constexpr int builtin_error = builtin_metaclass + 1;
-inline constexpr int builtin_count = builtin_error + 1;
+inline constexpr int builtin_function = builtin_error + 1;
+inline constexpr int builtin_count = builtin_function + 1;
 ILK_API extern const Type builtin_types[builtin_count];
 
 }  // namespace detail

@@ -4,6 +4,10 @@
 #include <ilk/core/registry.hpp>
 
 namespace ilk {
+
+class Elements;
+class Entries;
+
 namespace detail {
 template <>
 class Outcome<View>;
@@ -14,16 +18,20 @@ class Outcome<Value>;
 /// What View and Value can both do. A handle is like a pointer: a const handle still gives write access, unless it is
 /// read-only. Read-only is inherited by everything that is reached through it.
 ///
-/// A `name` may be a path, such as "body.pos.x" or "lines[2].qty". A pointer is followed to find a member.
+/// A `name` may be a path, such as "body.pos.x" or "lines[2].qty". To find a member, a pointer is followed, and an
+/// optional, a variant or an interface is opened.
 class Handle {
  public:
   [[nodiscard]] ILK_NO_DANGLING ILK_INLINE const Type& type() const noexcept { return raw_.type(); }
   [[nodiscard]] Kind kind() const noexcept { return type().kind(); }
   /// Whether this is no value at all, as the result of a void function is.
   [[nodiscard]] bool is_void() const noexcept { return type() == type_of<void>(); }
-  /// Whether this is a null pointer of any sort, or an object that has been given away.
+  /// Whether this is a null pointer or function, an empty optional or interface, or an object that was given away.
   [[nodiscard]] ILK_API bool is_null() const noexcept;
   [[nodiscard]] bool is_read_only() const noexcept { return raw_.tag & (Raw::read_only | Raw::immediate); }
+  [[nodiscard]] bool is_valid() const noexcept { return !is_void(); }
+  [[nodiscard]] bool can_set() const noexcept { return !is_read_only() && can_addr(); }
+  [[nodiscard]] bool can_addr() const noexcept { return address() != nullptr; }
   /// Where the value lies. Null for a scalar that the handle holds itself.
   [[nodiscard]] void* address() const noexcept {
     char* address = nullptr;
@@ -72,12 +80,43 @@ class Handle {
   /// A writable copy, by the type's copy constructor.
   ILK_API Result<Value> copy() const noexcept;
 
-  /// The length of a string, an array or a vector.
+  /// Calls this value itself: a function, a bound method, or an object that has an operator().
+  template <class... Args>
+  Result<Value> invoke(Args&&... arguments) const;
+  ILK_API Result<Value> invoke_with(const Arguments& arguments) const noexcept;
+
+  /// The length of a string or a container.
   ILK_API Result<std::size_t> len() const noexcept;
-  /// Converts `value` and adds it to the end of a vector. Like `set_len`, it ends all borrows of the elements.
+  /// How many elements an array or a slice has room for.
+  ILK_API Result<std::size_t> cap() const noexcept;
+
+  /// These change a slice, and may end all borrows of its elements. Each converts its value first, so after a failure
+  /// the slice is as it was.
   template <class T>
   Result<void> append(T&& value) const;
   ILK_API Result<void> set_len(std::size_t length) const noexcept;
+  ILK_API Result<void> set_cap(std::size_t capacity) const noexcept;
+  /// Stores into an array or a slice, even one whose elements have no addresses, such as a vector<bool>.
+  template <class T>
+  Result<void> set_index(std::size_t position, T&& value) const;
+
+  /// These work on a map or a set, and convert the key as any value is converted.
+  template <class Key>
+  Result<bool> contains(Key&& key) const;
+  /// Adds a key to a map, or replaces its value. A multimap always adds.
+  template <class Key, class T>
+  Result<void> put(Key&& key, T&& value) const;
+  /// Adds a key to a set.
+  template <class Key>
+  Result<void> insert(Key&& key) const;
+  /// Gives whether the key was there.
+  template <class Key>
+  Result<bool> erase(Key&& key) const;
+  /// Empties a slice, a map, a set, an optional or an interface.
+  ILK_API Result<void> clear() const noexcept;
+
+  /// Which of its type's alternatives a variant holds.
+  ILK_API Result<std::size_t> alternative() const noexcept;
 
   [[nodiscard]] ILK_INLINE detail::Raw raw() const noexcept { return raw_; }
 
@@ -131,10 +170,16 @@ class View : public Handle {
 
   /// A member where it lies, with its declared type. Fails for one that has no address: a bit-field or a property.
   ILK_API Result<View> field(std::string_view name) const noexcept;
-  /// An element of an array or a vector, where it lies.
+  /// An element of an array or a slice, or a byte of a string, where it lies. One that has no address is a copy.
   ILK_API Result<View> index(std::size_t position) const noexcept;
-  /// What a pointer points to, as its real class.
+  /// The value that a map has for `key`, where it lies. An absent key is a `no_such_key` error.
+  template <class Key>
+  Result<View> at(Key&& key) const;
+  /// What a pointer points to, as its real class, or what an optional, a variant or an interface holds.
   ILK_API Result<View> elem() const noexcept;
+  /// For range-for.
+  Result<Elements> elements() const noexcept;
+  ILK_API Result<Entries> entries() const noexcept;
 
  private:
   [[nodiscard]] View with(std::uintptr_t flag) const noexcept { return View(Raw{raw_.tag | flag, raw_.payload}); }
@@ -179,6 +224,14 @@ class Value : public Handle {
   Result<View> field(std::string_view name) const& noexcept;
   Result<View> index(std::size_t position) const& noexcept;
   Result<View> elem() const& noexcept;
+  template <class Key>
+  Result<View> at(Key&& key) const&;
+  Result<Elements> elements() const& noexcept;
+  Result<Entries> entries() const& noexcept;
+  template <class Key>
+  void at(Key&&) const&& = delete;
+  void elements() const&& = delete;
+  void entries() const&& = delete;
   void field(std::string_view) const&& = delete;
   void index(std::size_t) const&& = delete;
   void elem() const&& = delete;
@@ -245,6 +298,10 @@ class Outcome<View> {
  private:
   View view_;
 };
+
+/// A Result as a Raw, with its reference, whether it failed or not.
+ILK_INLINE Raw detach(Result<Value> result) noexcept { return result->detach(); }
+ILK_INLINE Raw detach(const Result<View>& result) noexcept { return result ? result->raw() : result.error().detach(); }
 
 }  // namespace detail
 

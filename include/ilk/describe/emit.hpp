@@ -1,7 +1,7 @@
 // The records that both front ends make from C++ types alone.
 #pragma once
 
-#include <ilk/describe/thunk.hpp>
+#include <ilk/core/type_use.hpp>
 
 ILK_DETAIL_BEGIN_DESCRIBING
 
@@ -24,7 +24,7 @@ const T* keep(T value) {
 template <class T>
 void add_value(IlkScope* scope, std::uint64_t head, const char* name, T value) {
   if constexpr (Scalar<T>) {
-    scope->add(scope, head, name, &type_use<T>, scalar_word(value));
+    scope->add(scope, head, name, &type_use<T>, to_word(value));
   } else {
     scope->add(scope, head, name, &type_use<const T>, reinterpret_cast<IlkWord>(keep(std::move(value))));
   }

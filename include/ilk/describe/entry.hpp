@@ -41,12 +41,11 @@ static_assert(sizeof ILK_MODULE_NOTE_OWNER == 4);
 /// is given to ilk::load, or at ILK_LOAD(name), and never before.
 ///
 ///     ILK_MODULE(game, m) { m.type<Player>("game::Player").field<&Player::hp>("hp"); }
-#define ILK_MODULE(name, builder)                                                  \
-  ILK_DETAIL_ELF_NOTE(ILK_MODULE_NOTE_TYPE, ILK_ABI_VERSION);                      \
-  [[gnu::cold]] static void ilk_describe_##name(::ilk::ModuleBuilder&);            \
-  [[gnu::used, gnu::section("ilk_modules"), gnu::aligned(alignof(IlkModulePart)),  \
-    ILK_DETAIL_IN_ORDER]] static constinit IlkModulePart ilk_part_##name{          \
-      #name, &::ilk::detail::run_block<&ilk_describe_##name>};                     \
-  extern "C" ILK_API const IlkModulePart* ilk_module_##name();                     \
-  extern "C" const IlkModulePart* ilk_module_##name() { return &ilk_part_##name; } \
+#define ILK_MODULE(name, builder)                                                     \
+  ILK_DETAIL_ELF_NOTE(ILK_MODULE_NOTE_TYPE, ILK_ABI_VERSION);                         \
+  [[gnu::cold]] static void ilk_describe_##name(::ilk::ModuleBuilder&);               \
+  [[gnu::used, gnu::section("ilk_modules"), gnu::aligned(alignof(IlkModulePart)),     \
+    ILK_DETAIL_IN_ORDER]] static constinit IlkModulePart ilk_part_##name{             \
+      #name, &::ilk::detail::run_block<&ilk_describe_##name>};                        \
+  extern "C" ILK_API const IlkModulePart* const ilk_module_##name = &ilk_part_##name; \
   static void ilk_describe_##name([[maybe_unused]] ::ilk::ModuleBuilder& builder)

@@ -60,7 +60,7 @@ template <class R, std::size_t... index, class... Parameters>
 struct IndexedSignature<R, std::index_sequence<index...>, Parameters...> {
   using Result = R;
   static constexpr unsigned arity = sizeof...(Parameters);
-  static constexpr const IlkTypeUse* uses = signature_uses<Result, Parameters...>;
+  static constexpr const IlkTypeUse* uses = type_uses<Result, Parameters...>;
 
   static_assert(arity <= ILK_MAX_PARAMETERS, "this function has more parameters than ilk can pass");
   static_assert((Passable<Parameters> && ...), "a parameter passed by value must be movable or copyable");

@@ -8,19 +8,6 @@
 
 #define ILK_ABI_VERSION 1
 
-/* The most parameters that a described function may have. */
-#define ILK_MAX_PARAMETERS 64
-
-/* Calls one C++ function, and lets its exceptions through.
- *
- * `self` is the object, already cast to the class that was being described, and null for a static or free function.
- * There are `count` arguments: fewer than the parameters when the function's own defaults are to fill the rest.
- * A scalar passed by value is its own word. Every other argument is an address, and a parameter passed by value is
- * initialised by moving from it: libilk has made a copy if the caller's value had to survive.
- * A scalar result is returned as its word, and a reference as its address. Any other result, and a constructor's
- * object, is constructed in `result`. */
-typedef IlkWord (*IlkThunk)(void* self, const IlkWord* arguments, size_t count, void* result);
-
 /* Each comment gives what `name`, `detail` and `value` hold, and the two small numbers `a` and `b` of the head.
  * Unless it says otherwise `detail` is one IlkTypeUse. In a module's scope, names are qualified: "game::spawn". */
 enum IlkRecordKind {

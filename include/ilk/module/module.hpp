@@ -69,8 +69,8 @@ ILK_API Result<Module> load(const IlkModulePart& part) noexcept;
 
 /// Loads the `ILK_MODULE(name, m)` block that is linked into this program, and gives a Result<Module>. Naming the block
 /// is what makes the linker keep it, in a static library too.
-#define ILK_LOAD(name)                                                 \
-  ([] {                                                                \
-    const IlkModulePart* ilk_module_##name() asm("ilk_module_" #name); \
-    return ::ilk::load(*ilk_module_##name());                          \
+#define ILK_LOAD(name)                                                            \
+  ([] {                                                                           \
+    extern const IlkModulePart* const ilk_module_##name asm("ilk_module_" #name); \
+    return ::ilk::load(*ilk_module_##name);                                       \
   }())

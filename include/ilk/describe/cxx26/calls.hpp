@@ -1,8 +1,8 @@
 // The thunks and records of reflected functions.
 #pragma once
 
+#include <ilk/core/type_use.hpp>
 #include <ilk/describe/cxx26/names.hpp>
-#include <ilk/describe/thunk.hpp>
 
 ILK_DETAIL_BEGIN_DESCRIBING
 
@@ -85,7 +85,7 @@ consteval std::size_t required_count(info function, Elements parameters) {
 }
 
 template <class Result, class... Parameters>
-constexpr const IlkTypeUse* first_use = signature_uses<Result, Parameters...>;
+constexpr const IlkTypeUse* first_use = type_uses<Result, Parameters...>;
 
 consteval bool is_annotated(info entity) { return annotations_of(entity).size() != 0; }
 

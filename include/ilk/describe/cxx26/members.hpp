@@ -59,12 +59,12 @@ struct Indirect {
   static void add_property(IlkScope* scope, const char* name) {
     constexpr unsigned flags = is_variable(data) ? ILK_FLAG_STATIC : 0;
     scope->add(scope, ILK_HEAD(ILK_RECORD_GETTER, 0, 0, flags ? flags : unsigned{ILK_FLAG_CONST}), name,
-               signature_uses<Value&>, reinterpret_cast<IlkWord>(&get));
+               type_uses<Value&>, reinterpret_cast<IlkWord>(&get));
     // A class that is only referred to may be incomplete, so it is changed through its own members.
     if constexpr (std::is_same_v<Value, Bare> && !std::is_array_v<Value> &&
                   (is_variable(data) || Scalar<Bare> || builtin_of<Bare> != ILK_BUILTIN_NONE)) {
       if constexpr (lifecycle_flags<Bare>() & ILK_CAN_COPY_ASSIGN) {
-        scope->add(scope, ILK_HEAD(ILK_RECORD_SETTER, 1, 0, flags), name, signature_uses<void, const Bare&>,
+        scope->add(scope, ILK_HEAD(ILK_RECORD_SETTER, 1, 0, flags), name, type_uses<void, const Bare&>,
                    reinterpret_cast<IlkWord>(&set));
       }
     }

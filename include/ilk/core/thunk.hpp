@@ -4,8 +4,7 @@
 #include <cstdint>
 #include <utility>
 
-#include <ilk/describe/records.h>
-#include <ilk/core/type_use.hpp>
+#include <ilk/core/adapters/adapter.hpp>
 
 /// Hides the symbols that follow, and silences what a described declaration would make the compiler say about code
 /// that the user did not write.
@@ -30,7 +29,7 @@
   } else if constexpr (std::is_reference_v<Result>) {                                 \
     return ::ilk::detail::address_word<std::remove_reference_t<Result>>(__VA_ARGS__); \
   } else if constexpr (::ilk::detail::Scalar<std::remove_cv_t<Result>>) {             \
-    return ::ilk::detail::scalar_word<std::remove_cv_t<Result>>(__VA_ARGS__);         \
+    return ::ilk::detail::to_word<std::remove_cv_t<Result>>(__VA_ARGS__);             \
   } else {                                                                            \
     ::new (storage) std::remove_cv_t<Result>(__VA_ARGS__);                            \
     return 0;                                                                         \
@@ -39,13 +38,6 @@
 ILK_DETAIL_BEGIN_DESCRIBING
 
 namespace ilk::detail {
-
-template <class T>
-ILK_INLINE IlkWord scalar_word(T scalar) noexcept {
-  IlkWord word = 0;
-  if constexpr (!std::is_null_pointer_v<T>) __builtin_memcpy(&word, &scalar, sizeof scalar);
-  return word;
-}
 
 template <class T>
 ILK_INLINE IlkWord address_word(T& object) noexcept {
@@ -74,19 +66,13 @@ ILK_INLINE Parameter take(IlkWord word) {
   if constexpr (std::is_reference_v<Parameter>) {
     return static_cast<Parameter>(*reinterpret_cast<std::remove_reference_t<Parameter>*>(word));
   } else if constexpr (Scalar<Parameter>) {
-    Parameter scalar;
-    __builtin_memcpy(&scalar, &word, sizeof scalar);
-    return scalar;
+    return from_word<Parameter>(word);
   } else if constexpr (lifecycle_flags<Parameter>() & ILK_CAN_MOVE) {
     return Parameter(static_cast<Parameter&&>(*reinterpret_cast<Parameter*>(word)));
   } else {
     return Parameter(*reinterpret_cast<const Parameter*>(word));
   }
 }
-
-/// The `detail` of a function's record. Functions of one signature share it.
-template <class Result, class... Parameters>
-ILK_LOCAL inline constexpr IlkTypeUse signature_uses[] = {type_use<Result>, type_use<Parameters>...};
 
 template <class Derived, class Base>
 void* upcast(void* derived) {

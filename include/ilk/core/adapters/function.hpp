@@ -1,0 +1,100 @@
+// std::function and pointers to functions.
+#pragma once
+
+#include <ilk/core/thunk.hpp>
+
+ILK_DETAIL_BEGIN_DESCRIBING
+
+namespace ilk::detail {
+
+template <class T>
+concept Carried = std::is_void_v<T> || std::is_reference_v<T> || (Complete<T> && Passable<T> && Returnable<T>);
+
+template <class Function, std::uint32_t flags, class Result, class... Parameters>
+struct FunctionAdapter {
+  using Self = const IlkFunctionOperations*;
+  using Stored = std::remove_cv_t<Result>;
+
+  static IlkWord call(void* self, [[maybe_unused]] const IlkWord* words, std::size_t, [[maybe_unused]] void* result) {
+    return [&]<std::size_t... index>(std::index_sequence<index...>) -> IlkWord {
+      ILK_DETAIL_RETURN(Result, result, (*static_cast<const Function*>(self))(take<Parameters>(words[index])...))
+    }(std::index_sequence_for<Parameters...>());
+  }
+
+  static int is_null(Self, const void* function) { return !*static_cast<const Function*>(function); }
+
+  template <class Parameter>
+  static IlkWord give(std::remove_reference_t<Parameter>& argument) {
+    if constexpr (Scalar<Parameter>) {
+      return to_word<Parameter>(argument);
+    } else {
+      return address_word<std::remove_reference_t<Parameter>>(argument);
+    }
+  }
+
+  /// Calls a thunk as an ordinary function.
+  struct Bridge {
+    IlkThunk thunk;
+    std::shared_ptr<void> context;
+
+    Stored operator()(Parameters... arguments) const {
+      const IlkWord words[] = {give<Parameters>(arguments)..., 0};
+      if constexpr (std::is_void_v<Stored>) {
+        thunk(context.get(), words, sizeof...(Parameters), nullptr);
+      } else if constexpr (std::is_reference_v<Stored> || Scalar<Stored>) {
+        return take<Stored>(thunk(context.get(), words, sizeof...(Parameters), nullptr));
+      } else {
+        alignas(Stored) char storage[sizeof(Stored)];
+        thunk(context.get(), words, sizeof...(Parameters), storage);
+        const std::unique_ptr<Stored, decltype([](Stored* made) { made->~Stored(); })> made(
+            std::launder(reinterpret_cast<Stored*>(storage)));
+        return take<Stored>(reinterpret_cast<IlkWord>(made.get()));
+      }
+    }
+  };
+
+  static constexpr IlkFunctionOperations make_operations() {
+    IlkFunctionOperations made{sizeof made, &call, &is_null, nullptr};
+    if constexpr (std::is_class_v<Function>) {
+      made.wrap = [](Self, void* storage, IlkThunk thunk, const void* context) {
+        ::new (storage) Function(Bridge{thunk, *static_cast<const std::shared_ptr<void>*>(context)});
+      };
+    }
+    return made;
+  }
+
+  static constexpr std::size_t results = std::is_void_v<Result> ? 0 : 1;
+  static constexpr IlkFunctionOperations operations = make_operations();
+  static constexpr IlkShape shape{ILK_KIND_FUNC,
+                                  flags,
+                                  standard_name<Function>.name,
+                                  results,
+                                  results + sizeof...(Parameters),
+                                  type_uses<Result, Parameters...> + 1 - results,
+                                  &operations};
+};
+
+template <class Result, class... Parameters>
+concept CarriedSignature =
+    sizeof...(Parameters) <= ILK_MAX_PARAMETERS && Carried<Result> && (Carried<Parameters> && ...);
+
+template <template <class> class Template, class Result, class... Parameters>
+  requires(standard_family<Template<Result(Parameters...)>> == Family::function &&
+           CarriedSignature<Result, Parameters...> && Complete<Template<Result(Parameters...)>>)
+struct Adapter<Template<Result(Parameters...)>>
+    : FunctionAdapter<Template<Result(Parameters...)>, 0, Result, Parameters...> {};
+
+template <class Result, class... Parameters>
+  requires CarriedSignature<Result, Parameters...>
+struct Adapter<Result (*)(Parameters...)>
+    : FunctionAdapter<Result (*)(Parameters...), ILK_SHAPE_BORROWS, Result, Parameters...> {};
+
+template <class Result, class... Parameters>
+  requires CarriedSignature<Result, Parameters...>
+struct Adapter<Result (*)(Parameters...) noexcept>
+    : FunctionAdapter<Result (*)(Parameters...) noexcept, ILK_SHAPE_BORROWS | ILK_SHAPE_NOEXCEPT, Result,
+                      Parameters...> {};
+
+}  // namespace ilk::detail
+
+ILK_DETAIL_END_DESCRIBING

@@ -1,0 +1,157 @@
+#include "core/function.hpp"
+
+#include <algorithm>
+
+#include "core/container.hpp"
+#include "core/ownership.hpp"
+
+namespace ilk {
+namespace detail {
+namespace {
+
+constexpr std::string_view call_operator = "operator()";
+
+Raw call_closure(Raw self, const Arguments& arguments) {
+  const Raw place = place_of(self);
+  if (place.failed()) return place;
+  const auto& closure = *static_cast<const Closure*>(pointer(place.payload));
+  return closure.call(closure.state, arguments);
+}
+
+/// What a C++ function that stands for a run-time callable keeps.
+struct Bridge {
+  Value callable;
+  const Type* type;
+};
+
+View view_argument(PassedType parameter, IlkWord argument) {
+  const auto [type, passing] = parameter;
+  if (passing == Passing::value && type->is_scalar()) return View(Raw::of(*type, Raw::immediate, argument));
+  const std::uintptr_t flag = passing == Passing::const_reference ? Raw::read_only
+                              : passing == Passing::reference     ? 0
+                                                                  : Raw::movable;
+  return View(Raw::of(*type, flag, argument));
+}
+
+/// Gives `value` to C++ as a thunk gives its result.
+Raw hand_back(Value& value, PassedType result, void* storage) {
+  const Raw from = argument(std::move(value)).raw();
+  if (result.passing != Passing::value) {
+    if (!(from.tag & Raw::movable)) return convert(from, *result.type, result.passing, true);
+    return fail(ErrorKind::lifetime, {"a reference to it would dangle"});
+  }
+  Temporaries temporaries;
+  const Raw converted = convert_to_store(from, *result.type, temporaries);
+  return converted.failed() || result.type->is_scalar() ? converted : construct_from(storage, converted);
+}
+
+/// C++ called this, so a failure can only be thrown.
+IlkWord cross_bridge(void* self, const IlkWord* words, std::size_t count, void* storage) {
+  const auto& [callable, type] = *static_cast<const Bridge*>(self);
+  alignas(View) char room[ILK_MAX_PARAMETERS * sizeof(View)];
+  auto* views = reinterpret_cast<View*>(room);
+  for (std::size_t position = 0; position < count; ++position)
+    ::new (views + position) View(view_argument(type->parameters()[position], words[position]));
+  Result<Value> result = callable.invoke_with({{views, count}});
+  if (!result) result.error().rethrow();
+  if (type->results().empty()) return 0;
+  const Raw given = hand_back(*result, type->results()[0], storage);
+  if (given.failed()) Error::adopt(within(given, {"the result of a ", *type, ": "})).rethrow();
+  return given.payload;
+}
+
+Raw to_null_function(const Route& route, Raw, Temporaries& temporaries) {
+  const Type& type = *route.target.type;
+  return type.is_scalar() ? Raw::of(type, Raw::immediate, 0) : temporaries.keep(make_default(type));
+}
+
+Raw to_function_pointer(const Route& route, Raw from, Temporaries&) {
+  const Raw place = place_of(from);
+  return place.failed() ? place : Raw::of(*route.target.type, Raw::immediate, load_scalar(place));
+}
+
+Raw to_bridged_function(const Route& route, Raw from, Temporaries& temporaries) {
+  if (View(from).is_null()) return to_null_function(route, from, temporaries);
+  const Type& type = *route.target.type;
+  Value callable = Value::adopt(own(from));
+  if (callable.raw().failed()) return callable.detach();
+  const std::shared_ptr<void> context = std::make_shared<Bridge>(Bridge{std::move(callable), &type});
+  const auto& operations = operations_of<IlkFunctionOperations>(type);
+  Blank blank(type);
+  operations.wrap(&operations, blank.storage(), cross_bridge, &context);
+  return temporaries.keep(blank.finish());
+}
+
+/// Where both have parameters, there must be as many, which also tells overloads on callbacks apart.
+bool may_stand_for(const Type& callable, const Type& function) {
+  if (callable.kind() != Kind::func) return is_callable(callable);
+  return has_shape(callable, ILK_SHAPE_VARIADIC) || has_shape(function, ILK_SHAPE_VARIADIC) ||
+         callable.parameters().size() == function.parameters().size();
+}
+
+}  // namespace
+
+constinit const TypeSlots closure_slots{.call = call_closure};
+
+bool is_callable(const Type& type) { return TypeState::of(type).slots->call || type.find_member(call_operator); }
+
+bool is_null_function(Raw place) noexcept {
+  const Type& type = place.type();
+  if (has_shape(type, ILK_SHAPE_COUNTED)) return static_cast<const Value*>(pointer(place.payload))->is_void();
+  if (!structure_of(type).operations) return false;
+  const auto& operations = operations_of<IlkFunctionOperations>(type);
+  return operations.is_null(&operations, bytes_of(place));
+}
+
+Raw invoke_value(Raw callable, const Arguments& arguments) {
+  const Type& type = callable.type();
+  if (View(callable).is_null()) return fail(ErrorKind::null_value, {"cannot call a null ", type});
+  if (const auto call = TypeState::of(type).slots->call) return call(callable, arguments);
+  if (is_wrapper(type) || type.kind() == Kind::pointer) {
+    const Raw content = detach(View(callable).elem());
+    return content.failed() ? content : invoke_value(content, arguments);
+  }
+  if (!is_callable(type)) return fail(ErrorKind::wrong_type, {type, " cannot be called"});
+  return call_attribute(callable, call_operator, arguments);
+}
+
+Raw make_function(Closure closure) noexcept {
+  const Raw made = guarded([&] {
+    Blank blank(builtin_types[builtin_function]);
+    ::new (blank.storage()) Closure(closure);
+    return blank.finish();
+  });
+  if (made.failed() && closure.destroy) closure.destroy(closure.state);
+  return made;
+}
+
+Raw bind_method(const Member& member, Raw self) {
+  return ilk::make_function([&member, object = Value(View(self))](const Arguments& arguments) {
+           return member.call_with(object, arguments);
+         })
+      .detach();
+}
+
+Route route_to_function(Raw from, const Type& to) {
+  const Type& type = from.type();
+  if (is_builtin(to, builtin_function)) return {};
+  if (type == type_of<std::nullptr_t>())
+    return {.step = to_null_function, .rank = {to.is_scalar() ? Rank::conversion : Rank::extension}};
+  if (to.is_scalar()) {
+    const bool drops_noexcept = type.kind() == Kind::func && type.is_scalar() && has_shape(type, ILK_SHAPE_NOEXCEPT) &&
+                                type.results().size() == to.results().size() &&
+                                std::ranges::equal(structure_of(type).parts, structure_of(to).parts);
+    return drops_noexcept ? Route{.step = to_function_pointer, .rank = {Rank::exact, 1}} : Route{};
+  }
+  if (!may_stand_for(type, to)) return {};
+  if (has_shape(to, ILK_SHAPE_COUNTED)) return route_to_held_value();
+  return {.step = to_bridged_function, .rank = {Rank::extension}};
+}
+
+}  // namespace detail
+
+Result<Value> Handle::invoke_with(const Arguments& arguments) const noexcept {
+  return Result<Value>(detail::guarded([&] { return detail::invoke_value(raw_, arguments); }));
+}
+
+}  // namespace ilk
