@@ -7,6 +7,12 @@ option(ILK_BUILD_EXAMPLES "Build the examples (needs the ilk command and pugixml
 option(ILK_BUILD_TESTS "Build the tests (needs the ilk command, GoogleTest, pugixml and tinyxml2)" OFF)
 option(ILK_BUILD_BENCHMARKS "Build the benchmarks (needs GCC 16, Google Benchmark, EnTT and nanobind)" OFF)
 
+if(ILK_BUILD_EXAMPLES OR ILK_BUILD_TESTS OR ILK_BUILD_BENCHMARKS)
+  enable_language(C)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -19,7 +25,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
   set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
   # Only the presets make these errors, so a newer compiler's warnings never break a user's build.
-  add_compile_options(-Wall -Wextra -Wpedantic -Wformat=2 -Wimplicit-fallthrough -Woverloaded-virtual -Wundef)
+  add_compile_options(-Wall -Wextra -Wpedantic -Wformat=2 -Wimplicit-fallthrough -Wundef
+                      $<$<COMPILE_LANGUAGE:CXX>:-Woverloaded-virtual>)
 endif()
 
 include(GNUInstallDirs)

@@ -7,6 +7,7 @@ else()
   set(ILK_ENV "${ilk_default_env}" CACHE PATH "The conda environment")
 endif()
 
+set(CMAKE_C_COMPILER "${ILK_ENV}/bin/gcc")
 set(CMAKE_CXX_COMPILER "${ILK_ENV}/bin/g++")
 set(CMAKE_MAKE_PROGRAM "${ILK_ENV}/bin/ninja" CACHE FILEPATH "The build program")
 list(PREPEND CMAKE_PREFIX_PATH "${ILK_ENV}")

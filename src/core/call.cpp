@@ -97,6 +97,61 @@ Raw pass(const Binding& binding, Raw from, Temporaries& temporaries, IlkWord& pa
   return is_direct ? finish(plan, words, {through, values, nullptr}) : convert_and_run(plan, self, through, values);
 }
 
+/// Adds `plan` to the few that are tried before any other, if it is simple enough. Needs the lock.
+void offer_as_quick(const Function& function, CallPlan& plan, Raw self, const Arguments& arguments) {
+  constexpr std::size_t max_quick_calls = 4;
+  const Overload& overload = *plan.overload;
+  const std::size_t count = arguments.values.size();
+  if (!arguments.names.empty() || count != plan.bindings.size() || count > QuickCall::max_arguments ||
+      overload.is_free_operator)
+    return;
+  // A call with no object could choose otherwise than one with an object, if only some overloads are static.
+  const bool is_mixed = self.type().kind() == Kind::none &&
+                        !std::ranges::all_of(function.overloads, [](const Overload* each) { return each->is_static; });
+  if (is_mixed || (!overload.is_static && plan.receiver.mode != Mode::address)) return;
+
+  QuickCall& quick = plan.quick;
+  for (std::size_t position = 0; position < count; ++position) {
+    const Binding& binding = plan.bindings[position];
+    const Raw from = arguments.values[position].raw();
+    const Upcast* base = binding.route.upcast;
+    const bool is_reference =
+        binding.route.target.passing == Passing::reference || binding.route.target.passing == Passing::const_reference;
+    const bool is_fixed_base = base && !base->virtual_root && is_reference && is_class(from.type()) &&
+                               is_class(*binding.route.target.type) && std::in_range<std::int32_t>(base->offset);
+    if (!from.type().is_immortal() || (binding.mode >= Mode::follow && !is_fixed_base)) return;
+    quick.arguments[position] = {from.tag & ~QuickCall::ignored,
+                                 is_fixed_base ? static_cast<std::int32_t>(base->offset) : 0,
+                                 static_cast<std::uint8_t>(binding.mode == Mode::load ? from.type().size() : 0)};
+  }
+  const CallPlan* latest = function.first_plan.load(std::memory_order_relaxed);
+  quick.next = latest && latest->version == plan.version ? &latest->quick : nullptr;
+  std::size_t listed = 0;
+  for (const QuickCall* each = quick.next; each; each = each->next) ++listed;
+  if (listed == max_quick_calls) return;
+  quick.plan = &plan;
+  quick.thunk = overload.thunk;
+  quick.word_result = plan.word_result;
+  quick.version = plan.version;
+  quick.receiver_flags = static_cast<std::uint8_t>(self.tag & Raw::flags & ~QuickCall::ignored);
+  quick.count = static_cast<std::uint8_t>(count);
+  function.first_plan.store(&plan, std::memory_order_release);
+}
+
+/// Fills in `words` if the arguments are those of `quick`.
+[[gnu::always_inline]] inline bool pass_quickly(const QuickCall& quick, std::span<const View> values, IlkWord* words) {
+  if (quick.count != values.size()) return false;
+  for (std::size_t position = 0; position < values.size(); ++position) {
+    const Raw from = values[position].raw();
+    const QuickCall::Argument& wanted = quick.arguments[position];
+    char* address = nullptr;
+    if (!ILK_LIKELY((from.tag & ~QuickCall::ignored) == wanted.tag) || !ILK_LIKELY(from.locate(address))) return false;
+    words[position] =
+        wanted.load_size ? load_scalar(address, wanted.load_size) : word(address) + static_cast<IlkWord>(wanted.offset);
+  }
+  return true;
+}
+
 [[gnu::noinline]] Raw plan_and_run(const Function& function, Raw self, Raw through, const Arguments& arguments) {
   if (arguments.names.size() > arguments.values.size())
     return fail(ErrorKind::wrong_arguments, {"there are more names than arguments"});
@@ -111,9 +166,7 @@ Raw pass(const Binding& binding, Raw from, Temporaries& temporaries, IlkWord& pa
   const CallPlan& chosen = *plan;
   if (const auto lock = lock_registry(); function.plans.size() < max_plans) {
     function.plans.insert(chosen);
-    const CallPlan* first = function.first_plan.load(std::memory_order_relaxed);
-    const CallPlan* kept = plan.release();
-    if (!first || first->version != kept->version) function.first_plan.store(kept, std::memory_order_release);
+    offer_as_quick(function, *plan.release(), self, arguments);
   }
   return run(chosen, self, through, arguments.values);
 }
@@ -133,14 +186,36 @@ Raw run(const CallPlan& plan, Raw self, Raw through, std::span<const View> value
 
 Raw call(const Function& function, Raw self, Raw through, const Arguments& arguments) noexcept {
   return guarded([&] {
-    const CallPlan* plan = function.first_plan.load(std::memory_order_acquire);
-    if (!plan || !fits(*plan, self, arguments)) [[unlikely]] {
-      plan = function.plans.find(hash_of(self, arguments),
-                                 [&](const CallPlan& each) { return fits(each, self, arguments); });
-      if (!plan) return plan_and_run(function, self, through, arguments);
-    }
-    return run_inline(*plan, self, through, arguments.values);
+    const auto is_for_call = [&](const CallPlan& plan) { return fits(plan, self, arguments); };
+    const CallPlan* plan = function.plans.find(hash_of(self, arguments), is_for_call);
+    return plan ? run_inline(*plan, self, through, arguments.values) : plan_and_run(function, self, through, arguments);
   });
+}
+
+Raw call_member(const Member& member, Raw self, const Arguments& arguments) noexcept {
+  const Shortcut& shortcut = MemberAccess::shortcut(member);
+  const CallPlan* latest = shortcut.function ? shortcut.function->first_plan.load(std::memory_order_acquire) : nullptr;
+  char* object = nullptr;
+  const Raw receiver = shortcut.is_static ? done() : self;
+  if (ILK_LIKELY(latest) && ILK_LIKELY(shortcut.is_static || MemberAccess::holds(member, self)) &&
+      ILK_LIKELY(receiver.locate(object)) && ILK_LIKELY(arguments.names.empty()) &&
+      ILK_LIKELY(latest->quick.version == tables_version.load(std::memory_order_relaxed))) {
+    void* const base = pointer(word(object) + static_cast<IlkWord>(shortcut.offset));
+    IlkWord words[QuickCall::max_arguments];
+    for (const QuickCall* quick = &latest->quick; quick; quick = quick->next) {
+      if (quick->receiver_flags != (receiver.tag & Raw::flags & ~QuickCall::ignored) ||
+          !pass_quickly(*quick, arguments.values, words))
+        continue;
+      try {
+        if (ILK_LIKELY(quick->word_result))
+          return {quick->word_result, quick->thunk(base, words, quick->count, nullptr)};
+        return invoke(*quick->plan->overload, base, words, quick->count, {receiver, arguments.values, nullptr});
+      } catch (...) {
+        return fail_in(*quick->plan->overload);
+      }
+    }
+  }
+  return Members::slots(member).call(member, self, arguments);
 }
 
 }  // namespace ilk::detail

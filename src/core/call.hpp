@@ -16,6 +16,27 @@ struct Binding {
   const Metadata* range;  // Null unless there is one to check.
 };
 
+/// A plan so simple that it is checked and run in one pass: positional arguments of immortal types, none converted.
+struct QuickCall {
+  static constexpr std::size_t max_arguments = 8;
+  static constexpr std::uintptr_t ignored = Raw::counted | Raw::indirect;
+
+  struct Argument {
+    std::uintptr_t tag;
+    std::int32_t offset;     // Of the base that is passed.
+    std::uint8_t load_size;  // Of a scalar that is passed by value; else 0.
+  };
+
+  const CallPlan* plan;
+  const QuickCall* next;
+  IlkThunk thunk;
+  std::uintptr_t word_result;
+  std::uint32_t version;
+  std::uint8_t receiver_flags;
+  std::uint8_t count;
+  Argument arguments[max_arguments];
+};
+
 /// The overload that a call with arguments of certain types and names means, and how to pass each of them.
 struct CallPlan {
   std::uint64_t key;
@@ -30,6 +51,8 @@ struct CallPlan {
   bool is_direct;                 // Nothing needs converting or checking.
   bool consumes;
   std::uintptr_t word_result;  // The tag of the result if that is just the thunk's word, else 0.
+
+  QuickCall quick;  // Filled in if it is one of its function's quick calls.
 
   [[nodiscard]] std::uint64_t hash() const { return key; }
 };

@@ -200,6 +200,10 @@ Raw convert(Raw value, const Type& type, Passing passing, bool borrowed) noexcep
   });
 }
 
+Raw take_scalar(Raw value, const Type& type) noexcept {
+  return value.failed() ? value : convert(Value::adopt(value).raw(), type, Passing::value, true);
+}
+
 Raw assign(Raw target, Raw value) noexcept {
   return guarded([&] {
     if (target.tag & (Raw::read_only | Raw::immediate))

@@ -39,9 +39,12 @@ Raw cast(Raw value, const Type& to) {
 }  // namespace
 
 bool is_instance(Raw value, const Type& type) noexcept {
-  if (derives(value.type(), type)) return true;
+  const MemberTable& table = value.type().table();
+  const bool is_absent = &table != &empty_table && !table.ancestors[type.id() & table.ancestor_mask];
+  if (!is_absent && derives(value.type(), type)) return true;
   char* object = nullptr;
-  if (!value.type().is_polymorphic() || !value.locate(object)) return false;
+  const std::type_info* declared = TypeState::of(value.type()).rtti.load(std::memory_order_acquire);
+  if (!declared || !value.locate(object) || rtti_of_object(object) == declared) return false;
   // Where the real class is described, its table has the answer.
   const Raw place = Raw::of(value.type(), 0, word(object));
   const Type& real = most_derived(place).type();

@@ -24,6 +24,7 @@ void add_field_shortcut(Shortcut& shortcut, const Declaration& field) {
 /// Given arguments of exactly its types, an overload wins unless another takes those too, or suits the object better.
 /// The first that takes only plain values and has no such rival gets the shortcut.
 void add_call_shortcut(Shortcut& shortcut, const Function& function) {
+  shortcut.function = &function;
   const auto is_plain = [](const Parameter& parameter) {
     return parameter.passing == Passing::value && plain_builtin(*parameter.type) && !parameter.metadata->has_range();
   };
@@ -61,6 +62,7 @@ Shortcut shortcut_for(const Type& holder, const Declaration& declaration, const 
   Shortcut shortcut{.holder = tag_of(holder, 0)};
   if (owner.virtual_root || declaration.slots || holder.kind() != Kind::structure) return shortcut;
   shortcut.offset = owner.offset;
+  shortcut.is_static = declaration.is_static;
   if (declaration.kind == MemberKind::field) add_field_shortcut(shortcut, declaration);
   if (declaration.kind == MemberKind::function) add_call_shortcut(shortcut, declaration.function);
   return shortcut;

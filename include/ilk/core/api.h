@@ -16,3 +16,6 @@
 #else
 #define ILK_NO_DANGLING
 #endif
+
+/* Unlike [[likely]], it speaks of one condition, so each test of a hit path falls through to the next. */
+#define ILK_LIKELY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.999)

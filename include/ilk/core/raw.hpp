@@ -35,8 +35,7 @@ struct Raw {
   /// Finds a value that is not immediate. Fails only if its holder has given it away.
   ILK_INLINE bool locate(char*& address) const noexcept {
     address = reinterpret_cast<char*>(payload);
-    if (!(tag & indirect)) [[likely]]
-      return true;
+    if (ILK_LIKELY(!(tag & indirect))) return true;
     address = *reinterpret_cast<char**>(address);
     return address != nullptr;
   }

@@ -6,6 +6,15 @@
 
 #include <ilk/core/error.hpp>
 
+/// Defaults the special members, and inlines them. One that is called instead, even while an exception unwinds, makes
+/// the hit path keep the object in memory.
+#define ILK_DETAIL_INLINE_MEMBERS(Class)    \
+  ILK_INLINE Class(const Class&) = default; \
+  ILK_INLINE Class(Class&&) = default;      \
+  Class& operator=(const Class&) = default; \
+  Class& operator=(Class&&) = default;      \
+  ILK_INLINE ~Class() = default
+
 namespace ilk {
 namespace detail {
 
@@ -14,7 +23,8 @@ template <class T>
 class Outcome {
  public:
   ILK_INLINE explicit Outcome(T&& value) : value_(std::move(value)) {}
-  explicit Outcome(Error error) noexcept : error_(Ref<const Object>::adopt(std::move(error).detach().object())) {}
+  ILK_INLINE explicit Outcome(Error error) noexcept
+      : error_(Ref<const Object>::adopt(std::move(error).detach().object())) {}
   Outcome(const Outcome& other)
     requires std::is_copy_constructible_v<T>
       : error_(other.error_) {
@@ -62,10 +72,10 @@ class ResultBase {
  protected:
   template <class From>
   ILK_INLINE ResultBase(std::in_place_t, From&& from) : outcome_(std::forward<From>(from)) {}
+  ILK_DETAIL_INLINE_MEMBERS(ResultBase);
 
   ILK_INLINE void check() const {
-    if (!ok()) [[unlikely]]
-      throw_error(outcome_.error());
+    if (!ILK_LIKELY(ok())) throw_error(outcome_.error());
   }
 
   Outcome<Stored> outcome_;
@@ -82,7 +92,8 @@ template <class T>
 class [[nodiscard]] Result : public detail::ResultBase<T> {
  public:
   ILK_INLINE Result(T value) : detail::ResultBase<T>(std::in_place, std::move(value)) {}
-  Result(Error error) noexcept : detail::ResultBase<T>(std::in_place, std::move(error)) {}
+  ILK_INLINE Result(Error error) noexcept : detail::ResultBase<T>(std::in_place, std::move(error)) {}
+  ILK_DETAIL_INLINE_MEMBERS(Result);
   /// Adopts what libilk returned, for a View or a Value.
   ILK_INLINE explicit Result(detail::Raw raw) noexcept : detail::ResultBase<T>(std::in_place, raw) {}
 
@@ -102,7 +113,9 @@ template <class T>
 class [[nodiscard]] Result<T&> : public detail::ResultBase<T*> {
  public:
   ILK_INLINE Result(T& value) noexcept : detail::ResultBase<T*>(std::in_place, __builtin_addressof(value)) {}
-  Result(Error error) noexcept : detail::ResultBase<T*>(std::in_place, std::move(error)) {}
+  ILK_INLINE Result(Error error) noexcept : detail::ResultBase<T*>(std::in_place, std::move(error)) {}
+
+  ILK_DETAIL_INLINE_MEMBERS(Result);
 
   ILK_NO_DANGLING ILK_INLINE T& value() const { return this->check(), **this; }
   ILK_NO_DANGLING ILK_INLINE T& operator*() const noexcept { return *this->outcome_.get(); }
@@ -113,7 +126,9 @@ template <>
 class [[nodiscard]] Result<void> : public detail::ResultBase<detail::Nothing> {
  public:
   ILK_INLINE Result() noexcept : ResultBase(std::in_place, detail::Nothing{}) {}
-  Result(Error error) noexcept : ResultBase(std::in_place, std::move(error)) {}
+  ILK_INLINE Result(Error error) noexcept : ResultBase(std::in_place, std::move(error)) {}
+
+  ILK_DETAIL_INLINE_MEMBERS(Result);
 
   /// Adopts what libilk returned, which is a failure or holds no reference.
   ILK_INLINE static Result adopt(detail::Raw raw) noexcept { return raw.failed() ? Error::adopt(raw) : Result(); }

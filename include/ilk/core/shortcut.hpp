@@ -7,6 +7,8 @@
 
 namespace ilk::detail {
 
+struct Function;
+
 /// The uses of a member that are simple enough to do inline, on an object of exactly the type whose table it is in.
 struct Shortcut {
   static constexpr std::uint8_t borrow = 16;
@@ -18,8 +20,10 @@ struct Shortcut {
   std::uint8_t readable = 0;    // The IlkBuiltin of a plain field, else 0.
   std::uint8_t writable = 0;    // The same, if any such value may be stored.
   std::uint8_t refused = 0;     // The receiver's flags that rule out the call.
+  bool is_static = false;       // A function none of whose overloads takes an object.
   std::uint64_t signature = 0;  // The plain arguments that `thunk` takes, as `add_to_signature` folds them; else 0.
   IlkThunk thunk = nullptr;
+  const Function* function = nullptr;  // Of a compiled method, for the calls that `signature` does not cover.
 };
 
 inline constexpr std::uint64_t empty_signature = 1;

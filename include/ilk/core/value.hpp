@@ -118,12 +118,13 @@ class Handle {
   /// Which of its type's alternatives a variant holds.
   ILK_API Result<std::size_t> alternative() const noexcept;
 
-  [[nodiscard]] ILK_INLINE detail::Raw raw() const noexcept { return raw_; }
+  [[nodiscard]] ILK_INLINE detail::Raw raw() const noexcept { return {raw_.tag, raw_.payload}; }
 
  protected:
   using Raw = detail::Raw;
 
-  ILK_INLINE explicit Handle(Raw raw) noexcept : raw_(raw) {}
+  // A Raw is copied word by word, here and below. Copied whole, it would go through the stack or a vector register.
+  ILK_INLINE explicit Handle(Raw raw) noexcept : raw_{raw.tag, raw.payload} {}
   Handle(const Handle&) = default;
   Handle& operator=(const Handle&) = default;
   ~Handle() = default;
@@ -215,7 +216,12 @@ class Value : public Handle {
 
   /// Moves between a Value and its Raw, each time with its reference.
   [[nodiscard]] ILK_INLINE static Value adopt(Raw raw) noexcept { return Value(raw); }
-  [[nodiscard]] ILK_INLINE Raw detach() noexcept { return std::exchange(raw_, nothing()); }
+  [[nodiscard]] ILK_INLINE Raw detach() noexcept {
+    const Raw held = raw();
+    raw_.tag = nothing().tag;
+    raw_.payload = 0;
+    return held;
+  }
 
   [[nodiscard]] ILK_INLINE View view() const& noexcept { return View(raw_); }
   View view() const&& = delete;
@@ -262,6 +268,7 @@ class Outcome<Value> {
  public:
   ILK_INLINE explicit Outcome(Value&& value) noexcept : value_(std::move(value)) {}
   ILK_INLINE explicit Outcome(Raw raw) noexcept : value_(Value::adopt(raw)) {}
+  ILK_DETAIL_INLINE_MEMBERS(Outcome);
   explicit Outcome(Error error) noexcept : Outcome(std::move(error).detach()) {}
 
   [[nodiscard]] ILK_INLINE bool failed() const noexcept { return value_.raw().failed(); }
