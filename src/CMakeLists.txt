@@ -13,3 +13,6 @@ target_compile_options(ilk PRIVATE -fno-semantic-interposition -fno-plt)
 target_link_options(ilk PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
 set_target_properties(ilk PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 CXX_VISIBILITY_PRESET hidden
                                      VISIBILITY_INLINES_HIDDEN ON)
+
+target_link_options(ilk PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+set_property(TARGET ilk APPEND PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

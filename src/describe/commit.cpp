@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "core/contents.hpp"
+#include "describe/native.hpp"
 #include "describe/recording.hpp"
 
 namespace ilk::detail {
@@ -90,6 +91,24 @@ class Merger {
   std::unordered_map<IlkTypeRecord*, Candidates> by_record_;
 };
 
+/// Makes the module's C classes, and declares its C functions in `scope`.
+Result<std::vector<const Type*>> describe_natives(std::span<const Record> records, const Type& scope) {
+  std::vector<const IlkClassSpec*> classes;
+  std::vector<const IlkFunctionSpec*> functions;
+  for (const Record& record : records) {
+    if (record.kind() == ILK_RECORD_NATIVE_CLASS) {
+      classes.push_back(static_cast<const IlkClassSpec*>(record.detail));
+    } else {
+      functions.push_back(static_cast<const IlkFunctionSpec*>(record.detail));
+    }
+  }
+  Result<std::vector<const Type*>> made = make_native_classes(classes);
+  if (!made || functions.empty()) return made;
+  const Result<void> declared = describe_native_functions(scope, functions, *made);
+  if (!declared) return declared.error();
+  return made;
+}
+
 ClassFacts facts_of(const Record& opening) {
   return {reinterpret_cast<const std::type_info*>(opening.value), opening.has(ILK_FLAG_ABSTRACT),
           opening.has(ILK_FLAG_AGGREGATE)};
@@ -97,7 +116,11 @@ ClassFacts facts_of(const Record& opening) {
 
 }  // namespace
 
-void Recording::commit(const std::string& origin) {
+Result<void> Recording::commit(const std::string& origin) {
+  globals.type = &TypeState::make();
+  const Result<std::vector<const Type*>> native_classes = describe_natives(natives, *globals.type);
+  if (!native_classes) return native_classes.error();
+
   Merger merger;
   for (const Scope* scope : types) {
     std::vector<const Type*> known = types_with_key(*scope->opening.use().record);
@@ -112,7 +135,6 @@ void Recording::commit(const std::string& origin) {
     if (!TypeState::of(*scope->type).first_description) firsts.push_back(scope);
     TypeState::add_description(*scope->type, *scope);
   }
-  globals.type = &TypeState::make();
   TypeState::add_description(*globals.type, globals);
   TypeState::complete(*globals.type, origin.c_str(), {});
   for (const Scope* scope : firsts) TypeState::complete(*scope->type, scope->opening.name, facts_of(scope->opening));
@@ -130,7 +152,13 @@ void Recording::commit(const std::string& origin) {
       unscoped_enums.push_back(scope);
     add_name(scope->opening.text(), *scope->type);
   }
+  for (const Type* type : *native_classes) {
+    add_described(*type);
+    described.push_back(type);
+    add_name(type->name(), *type);
+  }
   for (const Record& alias : aliases) add_name(alias.text(), resolve(alias.use()));
+  return {};
 }
 
 }  // namespace ilk::detail

@@ -157,7 +157,7 @@ class Declarer {
     if (record.kind() == ILK_RECORD_SETTER && !contents_.by_name.contains(made.name)) return;
     const auto [declaration, is_new] = declare(is_function ? MemberKind::function : MemberKind::property, made.name,
                                                is_function ? type_of<void>() : *made.result.type);
-    if (!declaration) return;
+    if (!declaration || declaration->slots) return;  // A function that is written in C takes no overloads.
     declaration->is_static = (is_new || declaration->is_static) && made.is_static;
     add_overload(record.kind() == ILK_RECORD_SETTER ? declaration->setter : declaration->function, std::move(made));
     if (is_function) noted_ = &overload_->metadata;

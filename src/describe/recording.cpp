@@ -19,6 +19,10 @@ IlkScope* Scope::record(IlkScope* self, std::uint64_t head, const char* name, co
       recording.aliases.push_back(made);
       return self;
     }
+    if (made.kind() == ILK_RECORD_NATIVE_CLASS || made.kind() == ILK_RECORD_NATIVE_FUNCTION) {
+      recording.natives.push_back(made);
+      return self;
+    }
     scope.has_deferred_ |= made.kind() == ILK_RECORD_DEFERRED;
     *scope.end_ = allocator.new_object<Record>(made);
     scope.end_ = &(*scope.end_)->next;

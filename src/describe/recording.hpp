@@ -65,13 +65,15 @@ class Recording {
   explicit Recording(std::span<const IlkModulePart> parts);
 
   /// Resolves every type, merging it with an earlier description that agrees. From then on the recording must last for
-  /// ever. `origin` is how messages name the module. Needs the lock.
-  void commit(const std::string& origin);
+  /// ever. `origin` is how messages name the module. Needs the lock. Fails, having registered nothing, if a class or a
+  /// function that is written in C is inconsistent.
+  Result<void> commit(const std::string& origin);
 
   std::pmr::monotonic_buffer_resource memory{4096, std::pmr::new_delete_resource()};
   Scope globals;
   std::pmr::vector<Scope*> types{&memory};
   std::pmr::vector<Record> aliases{&memory};
+  std::pmr::vector<Record> natives{&memory};
   bool is_out_of_memory = false;
 
   /// The module's own names for its types, and the types themselves, each once.

@@ -34,17 +34,17 @@ const ModuleState* find_loaded(const IlkModulePart* first_part) {
 }
 
 /// The parts' code is the user's and runs outside the lock, so two threads may both record. The first to finish wins.
-Module load_parts(std::span<const IlkModulePart> parts, std::string_view path) {
+Result<Module> load_parts(std::span<const IlkModulePart> parts, std::string_view path) {
   if (const ModuleState* loaded = find_loaded(parts.data())) return Module(*loaded);
   auto recorded = std::make_unique<ModuleState>(parts, path);
+  // C names its types. The built-in names arrive at the first miss, which must not hold the lock.
+  if (!recorded->recording.natives.empty()) static_cast<void>(ilk::find_type(""));
   const auto lock = lock_registry();
   if (const ModuleState* loaded = find_loaded(parts.data())) return Module(*loaded);
   ModuleState& state = *global<Modules>().emplace_back(std::move(recorded));
-  try {
-    state.recording.commit(state.origin);
-  } catch (...) {
+  if (const Result<void> committed = guarded([&] { return state.recording.commit(state.origin); }); !committed) {
     state.first_part = nullptr;  // Types may already refer to it, so it stays; but the next load starts afresh.
-    throw;
+    return committed.error();
   }
   return Module(state);
 }

@@ -23,18 +23,6 @@ extern "C" {
 #define ILK_DETAIL_IN_ORDER
 #endif
 
-#define ILK_DETAIL_QUOTE(text) #text
-
-// In assembly, because a sanitizer would pad a variable.
-// clang-format off
-#define ILK_DETAIL_ELF_NOTE(type, version)                   \
-  asm(".pushsection .note.ilk, \"a\", %note\n"               \
-      ".balign 4\n"                                          \
-      ".long 4, 4, " ILK_DETAIL_QUOTE(type) "\n"             \
-      ".asciz \"" ILK_MODULE_NOTE_OWNER "\"\n"               \
-      ".long " ILK_DETAIL_QUOTE(version) "\n"                \
-      ".popsection")
-// clang-format on
 static_assert(sizeof ILK_MODULE_NOTE_OWNER == 4);
 
 /// Begins a block of descriptions, in which `builder` is an ilk::ModuleBuilder. The block runs when its shared object

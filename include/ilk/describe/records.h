@@ -1,7 +1,8 @@
 /* What a description says to libilk: a stream of records, each one call of IlkScope::add.
  *
- * The C++20 builder and the C++26 front end emit nothing else. Built modules hold these layouts and numbers, so they
- * are frozen; a new kind of record needs a new ILK_ABI_VERSION, and libilk reads every version up to its own. */
+ * The C++20 builder, the C++26 front end and C modules emit nothing else. Built modules hold these layouts and numbers,
+ * so they are frozen; a new kind of record needs a new ILK_ABI_VERSION, and libilk reads every version up to its own.
+ */
 #pragma once
 
 #include <ilk/core/type_record.h>
@@ -45,7 +46,7 @@ enum IlkRecordKind {
   /* Something that was left out. name: qualified, in any scope. detail: the reason, as static text. */
   ILK_RECORD_SKIPPED,
 
-  /* The rest are notes. A note is on the latest member or parameter of its scope or, with the flag ON_SCOPE, on the
+  /* Notes. A note is on the latest member or parameter of its scope or, with the flag ON_SCOPE, on the
    * scope's own type. Where it has a typed value, `value` is a scalar's word, or the address of any other value,
    * which must last for ever. */
   ILK_NOTE_DOC,         /* name: the text. */
@@ -59,6 +60,10 @@ enum IlkRecordKind {
   ILK_NOTE_OWNED,   /* On a function: the caller must delete the raw pointer that it returns. */
   ILK_NOTE_DEFAULT, /* On a parameter: a typed value, used when the argument is left out. */
   ILK_NOTE_CUSTOM,  /* A typed value of the user's. */
+
+  /* These are no notes. They are for a module's scope, and have no name. */
+  ILK_RECORD_NATIVE_CLASS,    /* detail: an IlkClassSpec. */
+  ILK_RECORD_NATIVE_FUNCTION, /* detail: an IlkFunctionSpec. */
 };
 
 enum IlkRecordFlags {
@@ -101,3 +106,16 @@ typedef const IlkModulePart* (*IlkModuleEntry)(size_t* count);
  * it before it runs any of the file's code. */
 #define ILK_MODULE_NOTE_OWNER "ilk"
 #define ILK_MODULE_NOTE_TYPE 1
+
+#define ILK_DETAIL_QUOTE(text) #text
+
+/* Emits that note. It is in assembly, because a sanitizer would pad a variable. */
+/* clang-format off */
+#define ILK_DETAIL_ELF_NOTE(type, version)                   \
+  __asm__(".pushsection .note.ilk, \"a\", %note\n"           \
+      ".balign 4\n"                                          \
+      ".long 4, 4, " ILK_DETAIL_QUOTE(type) "\n"             \
+      ".asciz \"" ILK_MODULE_NOTE_OWNER "\"\n"               \
+      ".long " ILK_DETAIL_QUOTE(version) "\n"                \
+      ".popsection")
+/* clang-format on */

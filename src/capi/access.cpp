@@ -1,0 +1,170 @@
+// Get, set and call, for C. Each has the hit path that C++ has, and leaves every check to its general form.
+#include <bit>
+#include <cstring>
+
+#include "capi/boundary.hpp"
+
+using namespace ilk;
+using namespace ilk::capi;
+using detail::MemberAccess;
+using detail::Raw;
+
+namespace {
+
+[[gnu::noinline]] bool copy_by_slot(const IlkMember* member, IlkValue self, IlkValue* out, IlkError** error) {
+  return give(out, error, [&] { return need(member, "the member").get(need(self, "the object")); });
+}
+
+[[gnu::noinline]] bool set_by_slot(const IlkMember* member, IlkValue self, IlkValue value, IlkError** error) {
+  return succeed(error,
+                 [&] { return need(member, "the member").set(need(self, "the object"), need(value, "the value")); });
+}
+
+[[gnu::noinline]] bool call_by_slot(const IlkMember* member, IlkValue self, const IlkArguments* arguments,
+                                    IlkValue* out, IlkError** error) {
+  return give(out, error, [&] {
+    const Member& called = need(member, "the member");
+    return Result<Value>(detail::call_member(called, need(self, "the object").raw(), CheckedArguments(arguments)));
+  });
+}
+
+[[gnu::noinline]] bool copy_by_path(IlkValue self, IlkText name, IlkValue* out, IlkError** error) {
+  return give(out, error, [&] { return need(self, "the object").get(need(name, "the name")); });
+}
+
+[[gnu::noinline]] bool set_by_path(IlkValue self, IlkText name, IlkValue value, IlkError** error) {
+  return succeed(error, [&] { return need(self, "the object").set(need(name, "the name"), need(value, "the value")); });
+}
+
+[[gnu::noinline]] bool call_by_path(IlkValue self, IlkText name, const IlkArguments* arguments, IlkValue* out,
+                                    IlkError** error) {
+  return give(out, error,
+              [&] { return need(self, "the object").call_with(need(name, "the name"), CheckedArguments(arguments)); });
+}
+
+/// Null if the general form must look.
+ILK_INLINE const Member* member_in_table(IlkValue self, IlkText name) {
+  if (is_null_handle(self) || !name.data) [[unlikely]]
+    return nullptr;
+  return MemberAccess::find(from_c(self).type().table(), {name.data, name.size});
+}
+
+// A null handle matches no shortcut, so these need not test for one.
+
+ILK_INLINE bool copy_quickly(const Member& member, IlkValue self, IlkValue* out, IlkError** error) {
+  const Raw object = from_c(self).raw();
+  if (ILK_LIKELY(out) && ILK_LIKELY(MemberAccess::holds(member, object)))
+    return deliver(Result<Value>(MemberAccess::get(member, object, true)), out, error);
+  return copy_by_slot(to_c(&member), self, out, error);
+}
+
+ILK_INLINE bool set_quickly(const Member& member, IlkValue self, IlkValue value, IlkError** error) {
+  const detail::Shortcut& shortcut = MemberAccess::shortcut(member);
+  const Raw object = from_c(self).raw();
+  char* address = nullptr;
+  if (ILK_LIKELY(MemberAccess::holds(member, object, Raw::read_only)) && ILK_LIKELY(shortcut.writable) &&
+      ILK_LIKELY(value.tag == shortcut.tag) && ILK_LIKELY(object.locate(address))) {
+    const auto store = [&]<class Unsigned>(Unsigned bits) {
+      std::memcpy(address + shortcut.offset, &bits, sizeof bits);
+      return true;
+    };
+    if (ILK_LIKELY(shortcut.load == 8)) return store(value.payload);
+    if (shortcut.load == 4) return store(static_cast<std::uint32_t>(value.payload));
+    if (shortcut.load == 1) return store(static_cast<std::uint8_t>(value.payload));
+    return store(static_cast<std::uint16_t>(value.payload));
+  }
+  return set_by_slot(to_c(&member), self, value, error);
+}
+
+/// Takes the words of plain, unnamed arguments, and gives their signature. For any others it is one that none has.
+ILK_INLINE std::uint64_t take_words(const IlkArguments* arguments, IlkWord* words) {
+  constexpr std::uint64_t unmatched = ~std::uint64_t{0};
+  std::uint64_t signature = detail::empty_signature;
+  if (!arguments) return signature;
+  const auto [values, count, names, name_count] = *arguments;
+  if (!ILK_LIKELY(values) || !ILK_LIKELY(name_count == 0) || !ILK_LIKELY(count <= detail::max_signature_length))
+    return unmatched;
+  static_assert(std::has_single_bit(sizeof(Type)));
+  const std::uintptr_t first_tag = Raw::of(detail::builtin_types[0], Raw::immediate, 0).tag;
+  for (std::size_t position = 0; position < count; ++position) {
+    // Rotating turns any other flag into a high bit.
+    const std::uintptr_t builtin = std::rotr(values[position].tag - first_tag, std::countr_zero(sizeof(Type)));
+    if (!ILK_LIKELY(builtin <= ILK_BUILTIN_DOUBLE)) return unmatched;
+    signature = detail::add_to_signature(signature, static_cast<unsigned>(builtin));
+    words[position] = values[position].payload;
+  }
+  return signature;
+}
+
+[[gnu::noinline, gnu::cold]] bool report_callee(const Member& member, IlkValue* out, IlkError** error) {
+  return deliver(Result<Value>(detail::fail_in_callee(member)), out, error);
+}
+
+ILK_INLINE bool call_quickly(const Member& member, IlkValue self, const IlkArguments* arguments, IlkValue* out,
+                             IlkError** error) {
+  const detail::Shortcut& shortcut = MemberAccess::shortcut(member);
+  const Raw object = from_c(self).raw();
+  char* address = nullptr;
+  IlkWord words[detail::max_signature_length];
+  if (ILK_LIKELY(MemberAccess::holds(member, object, shortcut.refused)) && ILK_LIKELY(object.locate(address)) &&
+      ILK_LIKELY(take_words(arguments, words) == shortcut.signature)) {
+    try {
+      const IlkWord result =
+          shortcut.thunk(address + shortcut.offset, words, arguments ? arguments->count : 0, nullptr);
+      if (ILK_LIKELY(out)) *out = {shortcut.tag, result};
+      return true;
+    } catch (...) {
+      return report_callee(member, out, error);
+    }
+  }
+  return call_by_slot(to_c(&member), self, arguments, out, error);
+}
+
+}  // namespace
+
+bool ilk_member_copy_value(const IlkMember* member, IlkValue self, IlkValue* out, IlkError** error) {
+  return member ? copy_quickly(*from_c(member), self, out, error) : copy_by_slot(member, self, out, error);
+}
+
+bool ilk_member_set_value(const IlkMember* member, IlkValue self, IlkValue value, IlkError** error) {
+  return member ? set_quickly(*from_c(member), self, value, error) : set_by_slot(member, self, value, error);
+}
+
+bool ilk_member_call(const IlkMember* member, IlkValue self, const IlkArguments* arguments, IlkValue* out,
+                     IlkError** error) {
+  if (!member) [[unlikely]]
+    return call_by_slot(member, self, arguments, out, error);
+  return call_quickly(*from_c(member), self, arguments, out, error);
+}
+
+bool ilk_value_copy_attr(IlkValue self, IlkText name, IlkValue* out, IlkError** error) {
+  const Member* member = member_in_table(self, name);
+  return member ? copy_quickly(*member, self, out, error) : copy_by_path(self, name, out, error);
+}
+
+bool ilk_value_set_attr(IlkValue self, IlkText name, IlkValue value, IlkError** error) {
+  const Member* member = member_in_table(self, name);
+  return member ? set_quickly(*member, self, value, error) : set_by_path(self, name, value, error);
+}
+
+bool ilk_value_call(IlkValue self, IlkText name, const IlkArguments* arguments, IlkValue* out, IlkError** error) {
+  const Member* member = member_in_table(self, name);
+  return member ? call_quickly(*member, self, arguments, out, error) : call_by_path(self, name, arguments, out, error);
+}
+
+bool ilk_value_invoke(IlkValue callable, const IlkArguments* arguments, IlkValue* out, IlkError** error) {
+  return give(out, error, [&] { return need(callable, "the function").invoke_with(CheckedArguments(arguments)); });
+}
+
+bool ilk_type_copy_attr(const IlkType* type, IlkText name, IlkValue* out, IlkError** error) {
+  return give(out, error, [&] { return need(type, "the type").get(need(name, "the name")); });
+}
+
+bool ilk_type_set_attr(const IlkType* type, IlkText name, IlkValue value, IlkError** error) {
+  return succeed(error, [&] { return need(type, "the type").set(need(name, "the name"), need(value, "the value")); });
+}
+
+bool ilk_type_call(const IlkType* type, IlkText name, const IlkArguments* arguments, IlkValue* out, IlkError** error) {
+  return give(out, error,
+              [&] { return need(type, "the type").call_with(need(name, "the name"), CheckedArguments(arguments)); });
+}
