@@ -1,4 +1,5 @@
 // Look-up by name, beyond the inline hit: building the table, following pointers, and paths.
+#include <algorithm>
 #include <charconv>
 
 #include "core/function.hpp"
@@ -9,6 +10,13 @@ namespace detail {
 namespace {
 
 const Member* look_up(const Type& type, std::string_view name) { return MemberAccess::find(table_of(type), name); }
+
+const ClassHooks& hooks_of(Raw instance) { return *TypeState::of(instance.type()).hooks; }
+
+/// Whether `name` is a single attribute of an instance of a run-time class.
+bool is_for_hooks(Raw self, std::string_view name) {
+  return self.type().is_run_time_class() && std::ranges::none_of(name, [](char c) { return c == '.' || c == '['; });
+}
 
 [[gnu::cold]] Raw fail_missing(const Type& type, std::string_view name) {
   const auto explain = [type = Ref<const Type>(type), name = std::string(name)] {
@@ -27,14 +35,16 @@ class Walk {
   Walk(const Type& scope, Raw self, std::string_view path)
       : scope_(&scope), at_(Value(View(self))), path_(path), flags_(self.tag & Raw::movable) {}
 
-  /// Goes up to the last step, and then gives `on_member(member, object)` or `on_element(place, owner)`.
-  template <class OnMember, class OnElement>
-  Raw run(OnMember on_member, OnElement on_element) {
+  /// Goes up to the last step, and then gives `on_member(member, object)`, `on_element(place, owner)` or, for an
+  /// instance of a run-time class, `on_attribute(object, name)`.
+  template <class OnMember, class OnElement, class OnAttribute>
+  Raw run(OnMember on_member, OnElement on_element, OnAttribute on_attribute) {
     // A whole name comes first, as "operator[]" and "geometry::norm<float[3]>" are no paths.
-    if (const Member* member = look_up(*scope_, path_)) return on_member(*member, here());
+    if (const Member* member = look_up(*scope_, path_))
+      return scope_->is_run_time_class() ? on_attribute(here(), path_) : on_member(*member, here());
     for (;;) {
       const std::size_t start = end_;
-      const Raw result = step(on_member, on_element);
+      const Raw result = step(on_member, on_element, on_attribute);
       if (result.failed()) return locate(result, start);
       if (end_ == path_.size()) return result;
       at_ = Value::adopt(result);
@@ -46,8 +56,8 @@ class Walk {
  private:
   [[nodiscard]] Raw here() const { return {at_.raw().tag | flags_, at_.raw().payload}; }
 
-  template <class OnMember, class OnElement>
-  Raw step(OnMember on_member, OnElement on_element) {
+  template <class OnMember, class OnElement, class OnAttribute>
+  Raw step(OnMember on_member, OnElement on_element, OnAttribute on_attribute) {
     const std::string_view rest = path_.substr(end_);
     if (rest.starts_with('[')) {
       std::size_t position = 0;
@@ -68,6 +78,8 @@ class Walk {
     const std::string_view name = path_.substr(first, end_ - first);
     if (name.empty()) return fail_syntax("a name", path_.substr(first));
     if (const Raw followed = follow_pointers(name); followed.failed()) return followed;
+    if (scope_->is_run_time_class())
+      return end_ == path_.size() ? on_attribute(here(), name) : hooks_of(here()).get(here(), name);
     const Member* member = look_up(*scope_, name);
     if (!member) return within(fail_missing(*scope_, name), {}, name);
     return end_ == path_.size() ? on_member(*member, here()) : Members::slots(*member).get(*member, here());
@@ -108,25 +120,32 @@ class Walk {
 
 Raw get_in(const Type& scope, Raw self, std::string_view path) noexcept {
   return guarded([&] {
+    if (is_for_hooks(self, path)) return hooks_of(self).get(self, path);
     return Walk(scope, self, path)
-        .run([](const Member& member, Raw object) { return Members::slots(member).get(member, object); }, present);
+        .run([](const Member& member, Raw object) { return Members::slots(member).get(member, object); }, present,
+             [](Raw object, std::string_view name) { return hooks_of(object).get(object, name); });
   });
 }
 
 Raw set_in(const Type& scope, Raw self, std::string_view path, Raw value) noexcept {
   return guarded([&] {
+    if (is_for_hooks(self, path)) return hooks_of(self).set(self, path, value);
     return Walk(scope, self, path)
         .run([&](const Member& member, Raw object) { return Members::slots(member).set(member, object, value); },
-             [&](Raw element, const Object*) { return assign(element, value); });
+             [&](Raw element, const Object*) { return assign(element, value); },
+             [&](Raw object, std::string_view name) { return hooks_of(object).set(object, name, value); });
   });
 }
 
 Raw call_in(const Type& scope, Raw self, std::string_view path, const Arguments& arguments) noexcept {
   return guarded([&] {
-    if (const Member* member = look_up(scope, path)) return Members::slots(*member).call(*member, self, arguments);
+    if (is_for_hooks(self, path)) return hooks_of(self).call(self, path, arguments);
+    if (const Member* member = scope.is_run_time_class() ? nullptr : look_up(scope, path))
+      return call_member(*member, self, arguments);
     return Walk(scope, self, path)
-        .run([&](const Member& member, Raw object) { return Members::slots(member).call(member, object, arguments); },
-             [&](Raw element, const Object*) { return invoke_value(element, arguments); });
+        .run([&](const Member& member, Raw object) { return call_member(member, object, arguments); },
+             [&](Raw element, const Object*) { return invoke_value(element, arguments); },
+             [&](Raw object, std::string_view name) { return hooks_of(object).call(object, name, arguments); });
   });
 }
 
@@ -137,7 +156,7 @@ Raw set_attribute(Raw self, std::string_view name, Raw value) noexcept {
   return set_in(self.type(), self, name, value);
 }
 Raw set_static(const Type& scope, std::string_view name, Raw value) noexcept {
-  return set_in(scope, done(), name, value);
+  return scope.is_run_time_class() ? set_attribute(value_of(scope), name, value) : set_in(scope, done(), name, value);
 }
 Raw call_attribute(Raw self, std::string_view name, const Arguments& arguments) noexcept {
   return call_in(self.type(), self, name, arguments);
@@ -163,10 +182,12 @@ Result<const Member&> Type::member(std::string_view name) const noexcept {
 }
 
 Result<Value> Type::get(std::string_view name) const noexcept {
+  if (is_run_time_class()) return Result<Value>(detail::get_attribute(detail::value_of(*this), name));
   return Result<Value>(detail::get_in(*this, detail::done(), name));
 }
 
 Result<Value> Type::call_with(std::string_view name, const Arguments& arguments) const noexcept {
+  if (is_run_time_class()) return Result<Value>(detail::call_attribute(detail::value_of(*this), name, arguments));
   return Result<Value>(detail::call_in(*this, detail::done(), name, arguments));
 }
 
@@ -185,12 +206,14 @@ Result<View> View::field(std::string_view name) const noexcept {
       return detail::fail(ErrorKind::lifetime,
                           {"it is part of a copy that a getter made, so it cannot be viewed in place"});
     };
-    return detail::Walk(type(), start, name)
-        .run(
-            [&](const Member& member, Raw object) {
-              return unless_owned(Members::slots(member).view(member, object), detail::Heap::owner_of(object));
-            },
-            unless_owned);
+    const auto view_member = [&](const Member& member, Raw object) {
+      return unless_owned(Members::slots(member).view(member, object), detail::Heap::owner_of(object));
+    };
+    const auto view_attribute = [&](Raw object, std::string_view attribute) {
+      if (const Member* member = detail::look_up(object.type(), attribute)) return view_member(*member, object);
+      return detail::fail(ErrorKind::no_such_member, {object.type(), " has no slot or field ", in_quotes(attribute)});
+    };
+    return detail::Walk(type(), start, name).run(view_member, unless_owned, view_attribute);
   }));
 }
 

@@ -53,6 +53,7 @@ Raw create_without_constructor(const Type& type, const Arguments& arguments) {
 }
 
 Raw create_from(const Type& type, const Arguments& arguments) {
+  if (type.is_run_time_class()) return TypeState::of(type).hooks->create(type, arguments);
   const Function& constructors = table_of(type).contents->constructors;
   const bool is_copy = arguments.values.size() == 1 && arguments.names.empty() && arguments.values[0].type() == type;
   const bool is_default = arguments.values.empty() && type.is_default_constructible();

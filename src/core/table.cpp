@@ -21,6 +21,9 @@ struct Candidate {
   const Upcast* subobject;
 };
 
+/// With at most a quarter of the slots in use, few look-ups need a second probe.
+std::size_t capacity_for(std::size_t count) { return std::bit_ceil(count * 4); }
+
 /// Finds the members of unions, named or not. An empty class may share an address without being one.
 void mark_overlaps(Contents& contents) {
   std::vector<Declaration*> fields;
@@ -68,7 +71,7 @@ class TableBuilder {
   void build() {
     table_.contents = &contents_of(type_);
     visit(table_.subobjects.emplace_back(Upcast{&type_, nullptr, nullptr, nullptr, 0, false}));
-    index_ancestors();
+    table_.index_ancestors();
     table_.all_members.reserve(meanings_.size());
     for (const Candidate& candidate : candidates_) add_if_chosen(candidate);
     index_members();
@@ -146,9 +149,6 @@ class TableBuilder {
     return *a->type;
   }
 
-  /// With at most a quarter of the slots in use, few look-ups need a second probe.
-  static std::size_t capacity_for(std::size_t count) { return std::bit_ceil(count * 4); }
-
   void index_members() {
     table_.member_slots.resize(capacity_for(table_.all_members.size()));
     table_.members = table_.member_slots.data();
@@ -160,21 +160,6 @@ class TableBuilder {
     }
   }
 
-  void index_ancestors() {
-    table_.ancestor_slots.resize(capacity_for(table_.subobjects.size()));
-    table_.upcasts.resize(table_.ancestor_slots.size());
-    table_.ancestors = table_.ancestor_slots.data();
-    table_.ancestor_mask = table_.ancestor_slots.size() - 1;
-    for (Upcast& subobject : table_.subobjects) {
-      std::size_t slot = subobject.type->id() & table_.ancestor_mask;
-      while (table_.ancestors[slot] && table_.ancestors[slot] != subobject.type)
-        slot = (slot + 1) & table_.ancestor_mask;
-      subobject.is_repeated = table_.ancestors[slot] != nullptr;
-      table_.ancestor_slots[slot] = subobject.type;
-      table_.upcasts[slot] = &subobject;
-    }
-  }
-
   const Type& type_;
   Table& table_;
   std::unordered_set<const Type*> virtual_bases_;
@@ -182,11 +167,31 @@ class TableBuilder {
   std::unordered_map<const Name*, std::vector<Candidate>> meanings_;  // What is not hidden so far.
 };
 
+void Table::index_ancestors(std::span<const Type* const> aliases) {
+  const std::size_t capacity = capacity_for(subobjects.size() + aliases.size());
+  upcasts.reserve(capacity);
+  ancestor_slots.assign(capacity, nullptr);
+  upcasts.assign(capacity, nullptr);
+  ancestors = ancestor_slots.data();
+  ancestor_mask = capacity - 1;
+  const auto add = [&](const Type* type, const Upcast& upcast) {
+    std::size_t slot = type->id() & ancestor_mask;
+    while (ancestors[slot] && ancestors[slot] != type) slot = (slot + 1) & ancestor_mask;
+    upcasts[slot] = &upcast;
+    return std::exchange(ancestor_slots[slot], type) != nullptr;
+  };
+  for (Upcast& subobject : subobjects) subobject.is_repeated = add(subobject.type, subobject);
+  for (const Type* alias : aliases) add(alias, subobjects.front());
+}
+
+void fill_table(const Type& type, Table& table) { TableBuilder(type, table).build(); }
+
 const Table& build_table(const Type& type) {
+  if (type.is_run_time_class()) return TypeState::of(type).hooks->table(type);
   const auto lock = lock_registry();
   if (&type.table() == &empty_table) {
     std::list<Table> made(1);
-    TableBuilder(type, made.front()).build();
+    fill_table(type, made.front());
     TypeState::set_table(type, made.front());
     global<Built>().tables.splice(global<Built>().tables.end(), made);
   }

@@ -36,6 +36,9 @@ struct Table : MemberTable {
     }
   }
 
+  /// Lists the subobjects as ancestors, and also `aliases`, each of which stands for the whole object.
+  void index_ancestors(std::span<const Type* const> aliases = {});
+
  private:
   friend TableBuilder;
 
@@ -46,6 +49,9 @@ struct Table : MemberTable {
   std::vector<const Type*> ancestor_slots;
   std::vector<const Upcast*> upcasts;  // In step with the ancestors.
 };
+
+/// Fills in a new `table`, which the caller owns. Needs the lock.
+void fill_table(const Type& type, Table& table);
 
 const Table& build_table(const Type& type);
 

@@ -9,11 +9,21 @@ namespace ilk {
 namespace detail {
 namespace {
 
-std::uint32_t next_id = builtin_count;
+constinit std::atomic<std::uint32_t> next_id = builtin_count;
 
 }  // namespace
 
 constinit const TypeSlots no_slots{};
+constinit std::atomic<InstanceFinder> instance_finder = nullptr;
+
+const Type& TypeState::make_class(void* storage, const Type& metaclass, TypeState& state, const IlkLifecycle& lifecycle,
+                                  bool is_counted) noexcept {
+  state.structure.kind = Kind::structure;
+  Type& made = *::new (storage) Type(&metaclass, &empty_table, next_id++, Kind::structure, 0, &lifecycle, nullptr,
+                                     &state, is_counted);
+  made.is_run_time_class_ = true;
+  return made;
+}
 
 const Type& TypeState::make() {
   TypeState& state = make_immortal<TypeState>();

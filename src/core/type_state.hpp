@@ -9,6 +9,7 @@ namespace ilk::detail {
 
 struct Contents;
 struct Route;
+struct Table;
 
 /// One account of a type's members. A type may have several, which are merged.
 class Description {
@@ -49,6 +50,24 @@ struct TypeSlots {
 
 extern const TypeSlots no_slots;
 
+/// How look-up reaches the classes that are made at run time. They publish no table, so every inline probe misses and
+/// comes here. A name is never a path. All may throw.
+struct ClassHooks {
+  Raw (*get)(Raw self, std::string_view name);
+  Raw (*set)(Raw self, std::string_view name, Raw value);
+  Raw (*call)(Raw self, std::string_view name, const Arguments& arguments);
+  Raw (*create)(const Type& type, const Arguments& arguments);
+  /// Its ancestors, and the members that lie at fixed places in an instance.
+  const Table& (*table)(const Type& type);
+  /// Gives the place of an instance, with a reference that `delete` on a compiled base of it will end.
+  Raw (*give_away)(Raw self);
+};
+
+/// Finds the instance of a run-time class that the polymorphic `object`, whose type_info is `real`, is part of. Gives
+/// its payload, or null. It is null itself until a program has a use for it.
+using InstanceFinder = const void* (*)(const void* object, const std::type_info& real) noexcept;
+extern std::atomic<InstanceFinder> instance_finder;
+
 /// What a description says of a class as a whole.
 struct ClassFacts {
   const std::type_info* rtti = nullptr;  // Null unless it is polymorphic.
@@ -69,8 +88,17 @@ struct TypeState {
   std::atomic<bool> is_aggregate = false;
   const Description* first_description = nullptr;
   const Contents* contents = nullptr;  // Null until they are needed, and again after a new description.
+  const ClassHooks* hooks = nullptr;   // Of a run-time class.
 
   static TypeState& of(const Type& type) noexcept { return *type.state_; }
+
+  /// Constructs a run-time class in `storage`. If it is counted, it starts with one reference, and the lifecycle of
+  /// its metaclass must free it.
+  ILK_NO_DANGLING static const Type& make_class(void* storage, const Type& metaclass, TypeState& state,
+                                                const IlkLifecycle& lifecycle, bool is_counted) noexcept;
+  static void set_version(const Type& type, std::uint64_t version) noexcept {
+    type.version_.store(version, std::memory_order_release);
+  }
 
   // Each of these needs the lock.
 

@@ -33,6 +33,9 @@ struct MemberSlots {
   Raw (*view)(const Member& member, Raw self) noexcept;
 };
 
+/// Tries the quick calls, and then the member's slot.
+ILK_API Raw call_member(const Member& member, Raw self, const Arguments& arguments) noexcept;
+
 }  // namespace detail
 
 /// A named part of a type, own or inherited. Keep one to skip the look-up; it works on any object of its owner or of a
@@ -66,7 +69,7 @@ class Member {
   template <class... Args>
   Result<Value> call(View object, Args&&... arguments) const;
   Result<Value> call_with(View object, const Arguments& arguments) const noexcept {
-    return Result<Value>(slots_->call(*this, object.raw(), arguments));
+    return Result<Value>(detail::call_member(*this, object.raw(), arguments));
   }
   Result<View> view(View object) const noexcept { return Result<View>(slots_->view(*this, object.raw())); }
 

@@ -115,6 +115,8 @@ class alignas(detail::Raw::flags + 1) Type : public Object {
 
   /// Whether a Value holds it in its own 16 bytes: a bool, a number, an enum, a time or a raw pointer.
   [[nodiscard]] bool is_scalar() const noexcept { return scalar_size_ != 0; }
+  /// Whether it was made by a metaclass. Such a class is counted, and so is each of its instances.
+  [[nodiscard]] bool is_run_time_class() const noexcept { return is_run_time_class_; }
   [[nodiscard]] ILK_API bool is_polymorphic() const noexcept;
   [[nodiscard]] ILK_API bool is_abstract() const noexcept;
   /// Whether this class or a base has fields that no description lists, such as private ones.
@@ -176,13 +178,17 @@ class alignas(detail::Raw::flags + 1) Type : public Object {
     return *table_.load(std::memory_order_acquire);
   }
 
+  /// Stands for the way that a run-time class now resolves names, and is never used again once that changes. It is 0
+  /// for any other type, and from a change until the next look-up.
+  [[nodiscard]] ILK_INLINE std::uint64_t version() const noexcept { return version_.load(std::memory_order_acquire); }
+
  private:
   friend detail::TypeState;
 
   constexpr Type(const Type* metaclass, const detail::MemberTable* table, std::uint32_t id, Kind kind,
-                 std::uint8_t scalar_size, const IlkLifecycle* lifecycle, const Type* elem,
-                 detail::TypeState* state) noexcept
-      : Object(metaclass, immortal),
+                 std::uint8_t scalar_size, const IlkLifecycle* lifecycle, const Type* elem, detail::TypeState* state,
+                 bool is_counted = false) noexcept
+      : Object(metaclass, is_counted ? one | unmanaged : immortal),
         table_(table),
         lifecycle_(lifecycle),
         elem_(elem),
@@ -198,6 +204,8 @@ class alignas(detail::Raw::flags + 1) Type : public Object {
   std::uint32_t id_;
   mutable std::atomic<Kind> kind_;
   std::uint8_t scalar_size_;
+  bool is_run_time_class_ = false;
+  mutable std::atomic<std::uint64_t> version_ = 0;
 };
 
 namespace detail {
@@ -208,6 +216,19 @@ inline constexpr int builtin_error = builtin_metaclass + 1;
 inline constexpr int builtin_function = builtin_error + 1;
 inline constexpr int builtin_count = builtin_function + 1;
 ILK_API extern const Type builtin_types[builtin_count];
+
+/// A type as a value, which is an instance of its metaclass. It is counted, but not retained.
+ILK_INLINE Raw value_of(const Type& type) noexcept {
+  return Raw::of(type.type(), Raw::counted, reinterpret_cast<IlkWord>(&type) + sizeof(Object));
+}
+
+/// The instance of a run-time class that `value` is or borrows, with the class that it has now, which its header
+/// knows. It is counted, but not retained. `value` has not been given away.
+ILK_INLINE Raw as_instance(Raw value) noexcept {
+  if (value.tag & Raw::indirect) [[unlikely]]
+    value.payload = *reinterpret_cast<const IlkWord*>(value.payload);
+  return Raw::of(value.object()->type(), Raw::counted | (value.tag & Raw::read_only), value.payload);
+}
 
 }  // namespace detail
 }  // namespace ilk
