@@ -16,6 +16,10 @@ struct OutOfMemory : Object {
 };
 constinit const OutOfMemory out_of_memory;
 
+struct Relayed : Exception {
+  using Exception::Exception;
+};
+
 const ErrorState* state_of(const Object& error) {
   return &error == &out_of_memory ? nullptr : static_cast<const ErrorState*>(Heap::payload(error));
 }
@@ -82,6 +86,7 @@ Raw within(Raw failure, Pieces context, std::string_view path) noexcept {
 }
 
 void throw_error(const Object* error) { throw Exception(error_with(*error)); }
+void relay(Error error) { throw Relayed(std::move(error)); }
 
 }  // namespace detail
 
@@ -99,6 +104,13 @@ Error::Error(ErrorKind kind, std::string message) noexcept
     : Error(detail::make_failure([&] { return detail::ErrorState{kind, {std::move(message)}}; }).object()) {}
 
 Error Error::from_current_exception() noexcept {
+  if (const std::type_info* type = abi::__cxa_current_exception_type(); type && *type == typeid(detail::Relayed)) {
+    try {
+      throw;
+    } catch (const detail::Relayed& relayed) {
+      return relayed.error();
+    }
+  }
   return adopt(detail::make_failure(detail::state_of_current_exception));
 }
 

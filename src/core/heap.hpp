@@ -1,6 +1,9 @@
 // Making and ending Objects.
 #pragma once
 
+#include <tuple>
+#include <vector>
+
 #include <ilk/core/value.hpp>
 
 namespace ilk::detail {
@@ -33,22 +36,37 @@ struct FreeLists {
 /// Never null. Until the thread first frees a block, and after it has ended, it is one that is empty and has no room.
 [[gnu::tls_model("initial-exec")]] extern thread_local constinit FreeLists* free_lists;
 
+/// The size classes below this come from the free lists. It is 0 while live objects are being listed.
+extern constinit std::atomic<std::size_t> quick_classes;
+
+/// What this thread does about objects of one type, in place of using its free lists.
+struct Diversion {
+  const Type* type;
+  const Allocator* allocator;
+  FreeLists* lists;  // To go back to.
+};
+
+/// What the weak references to one Object share.
+struct Watch;
+
 struct Heap {
+  /// For `allocate`.
+  static constexpr std::uint64_t read_only = Object::read_only;
+  static constexpr std::uint64_t plain = Object::plain;
+
   /// An Object with a count of one and `size` bytes of uninitialised payload.
-  [[gnu::always_inline]] static Object& allocate(const Type& type, std::size_t size, std::size_t align) {
-    const std::size_t size_class = (size + sizeof(Object) + FreeLists::granule - 1) / FreeLists::granule;
-    if (size_class < FreeLists::classes && align <= FreeLists::granule) [[likely]] {
+  [[gnu::always_inline]] static Object& allocate(const Type& type, std::size_t size, std::size_t align,
+                                                 std::uint64_t flags = 0) {
+    const std::size_t size_class = size_class_of(size);
+    if (size_class < quick_classes.load(std::memory_order_relaxed) && align <= FreeLists::granule) [[likely]] {
       FreeLists::List& list = free_lists->lists[size_class];
-      void* block = list.first;
-      if (block) [[likely]] {
+      if (void* block = list.first) [[likely]] {
         list.first = *static_cast<void**>(block);
         ++list.room;
-      } else {
-        block = ::operator new(size_class * FreeLists::granule);
+        return start(block, type, flags | size_class);
       }
-      return start(block, type, size_class);
     }
-    return allocate_large(type, size, align);
+    return allocate_slowly(type, size, align, flags);
   }
 
   /// Frees an Object whose payload needs no more destroying.
@@ -77,19 +95,49 @@ struct Heap {
     return flags(object) & Object::borrowed ? holder(object)->owner : &object;
   }
 
+  /// Makes an Object read-only for good. The caller is its sole owner.
+  static void freeze(const Object& object) noexcept { object.word_.fetch_or(read_only, std::memory_order_relaxed); }
+
+  /// Makes this thread's objects of `type` come from `allocator`, until `restore` is given the result.
+  static Diversion divert(const Type& type, const Allocator& allocator) noexcept;
+  static void restore(Diversion previous) noexcept;
+
+  /// Starts or stops listing the objects that are made. One that is listed stays so until it ends.
+  static void set_listing(bool on) noexcept;
+  static std::vector<std::pair<Ref<const Type>, const Object*>> listed_objects();
+
+  /// Begins a weak reference, which `unwatch` ends. Null for an Object that keeps its own count.
+  static Watch* watch(const Object& object);
+  static void watch_again(Watch& watch) noexcept;
+  static void unwatch(Watch& watch) noexcept;
+  /// Null once the last release has begun.
+  static Ref<const Object> retain_watched(Watch& watch) noexcept;
+
  private:
   friend Object;
+  friend class Blank;
+
+  static constexpr std::size_t size_class_of(std::size_t size) noexcept {
+    return (size + sizeof(Object) + FreeLists::granule - 1) / FreeLists::granule;
+  }
 
   static std::uint64_t flags(const Object& object) noexcept { return object.word_.load(std::memory_order_relaxed); }
   [[gnu::always_inline]] static Object& start(void* block, const Type& type, std::uint64_t flags) noexcept {
-    if (!type.is_immortal()) [[unlikely]] {
+    if (!(Heap::flags(type) & Object::immortal)) [[unlikely]] {
       type.retain();
       flags |= Object::holds_type;
     }
     return *::new (block) Object(&type, Object::one | flags);
   }
 
-  static Object& allocate_large(const Type& type, std::size_t size, std::size_t align);
+  static Object& allocate_slowly(const Type& type, std::size_t size, std::size_t align, std::uint64_t flags);
+  static Object& allocate_with_own_count(const Type& type);
+  static bool keep_block(const Object& object, std::uint64_t word) noexcept;
+  static void free_slowly(const Object& object) noexcept;
+  static void end_value(const Object& object, std::uint64_t word) noexcept;
+  static void defer(const Object& object) noexcept;
+  static void end_deferred() noexcept;
+  static void end_watch(const Object& object) noexcept;
 };
 
 /// The value at `place`, which is not counted, as a Raw that keeps `owner` alive. `owner` may be null.
@@ -112,7 +160,8 @@ class Blank {
   [[gnu::always_inline]] explicit Blank(const Type& type) {
     const IlkLifecycle& lifecycle = type.lifecycle();
     // A unique_ptr can take an inline value only by moving it, and a class's own operator new must be used.
-    if ((lifecycle.flags & (ILK_CAN_MOVE | ILK_STAYS_INLINE)) && !(lifecycle.flags & ILK_CAN_ALLOCATE)) [[likely]] {
+    if ((lifecycle.flags & (ILK_CAN_MOVE | ILK_STAYS_INLINE)) &&
+        !(lifecycle.flags & (ILK_CAN_ALLOCATE | CountingLifecycle::flag))) [[likely]] {
       object_ = &Heap::allocate(type, lifecycle.size, lifecycle.align);
       storage_ = Heap::payload(*object_);
     } else {

@@ -84,6 +84,8 @@ class ILK_API Exception : public std::exception {
 
 namespace detail {
 [[noreturn]] ILK_API void throw_error(const Object* error);
-}
+/// Throws `error` out of an operation that has no result to put it in. `from_current_exception` gives it back as it is.
+[[noreturn]] ILK_API void relay(Error error);
+}  // namespace detail
 
 }  // namespace ilk

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 #include <utility>
 
 #include <ilk/core/api.h>
+#include <ilk/core/type_record.h>
 
 namespace ilk {
 
@@ -26,21 +28,37 @@ class Object {
   [[nodiscard]] const Type& type() const noexcept { return *type_; }
 
   ILK_INLINE void retain() const noexcept {
-    if (!(word_.load(std::memory_order_relaxed) & immortal)) word_.fetch_add(one, std::memory_order_relaxed);
+    const std::uint64_t word = word_.load(std::memory_order_relaxed);
+    if (!(word & immortal)) [[likely]] {
+      word_.fetch_add(one, std::memory_order_relaxed);
+    } else if (word & own_count) [[unlikely]] {
+      change_own_count(1);
+    }
   }
 
   ILK_INLINE void release() const noexcept {
     const std::uint64_t word = word_.load(std::memory_order_acquire);
-    if (word >= 2 * one) {  // A sole owner has nobody to race with.
-      if (word & immortal) return;
-      if (word_.fetch_sub(one, std::memory_order_acq_rel) >= 2 * one) return;
+    if (word < 2 * one) {  // A sole owner that no weak reference watches has nobody to race with.
+      destroy();
+    } else if (!(word & immortal)) [[likely]] {
+      if ((word_.fetch_sub(one, std::memory_order_acq_rel) & count) == one) destroy_shared();
+    } else if (word & own_count) [[unlikely]] {
+      change_own_count(-1);
     }
-    destroy();
   }
 
-  [[nodiscard]] bool is_immortal() const noexcept { return word_.load(std::memory_order_relaxed) & immortal; }
+  /// How many references there are, which other threads may change at once. The largest uint64 if it is immortal.
+  [[nodiscard]] ILK_API std::uint64_t retain_count() const noexcept;
 
-  /// Whether the caller's reference is the only way to the value, so that it may be moved from.
+  [[nodiscard]] bool is_immortal() const noexcept {
+    return (word_.load(std::memory_order_relaxed) & (immortal | own_count)) == immortal;
+  }
+
+  /// Whether the value may not be changed through this Object.
+  [[nodiscard]] bool is_read_only() const noexcept { return word_.load(std::memory_order_relaxed) & read_only; }
+
+  /// Whether the caller's reference is the only way to the value, weak references included, so that it may be moved
+  /// from.
   [[nodiscard]] bool is_sole_owner() const noexcept {
     const std::uint64_t word = word_.load(std::memory_order_acquire);
     return word < 2 * one && !(word & lent);
@@ -53,8 +71,15 @@ class Object {
   static constexpr std::uint64_t borrowed = 1 << 10;    // A holder whose value was reached from its owner.
   static constexpr std::uint64_t holds_type = 1 << 11;  // Its type is not immortal, and it has retained it.
   static constexpr std::uint64_t unmanaged = 1 << 12;   // Its type's `destroy` frees it as well.
-  static constexpr std::uint64_t one = 1 << 16;
-  static constexpr std::uint64_t immortal = 1ULL << 63;  // An overflowing count carries into it, and so saturates.
+  static constexpr std::uint64_t read_only = 1 << 13;
+  static constexpr std::uint64_t own_count = 1 << 14;   // With `immortal`: its CountingLifecycle keeps the count.
+  static constexpr std::uint64_t has_origin = 1 << 15;  // The allocator that it goes back to is noted before it.
+  static constexpr std::uint64_t listed = 1 << 16;      // It is in the list of live objects.
+  static constexpr std::uint64_t plain = 1 << 17;  // Destroying its value would do nothing, so that may be left out.
+  static constexpr std::uint64_t one = 1 << 19;
+  static constexpr std::uint64_t immortal = 1ULL << 62;  // An overflowing count carries into it, and so saturates.
+  static constexpr std::uint64_t watched = 1ULL << 63;   // A weak reference exists.
+  static constexpr std::uint64_t count = immortal - one;
 
   constexpr Object(const Type* type, std::uint64_t word) noexcept : type_(type), word_(word) {}
   ~Object() = default;
@@ -63,9 +88,29 @@ class Object {
   friend detail::Heap;
 
   ILK_API void destroy() const noexcept;
+  ILK_API void destroy_shared() const noexcept;
+  ILK_API void change_own_count(int change) const noexcept;
 
   const Type* type_;
   mutable std::atomic<std::uint64_t> word_;
+};
+
+/// The lifecycle of a run-time type whose objects keep their own counts. Its `flags` have `flag` set.
+struct CountingLifecycle : IlkLifecycle {
+  static constexpr std::uint32_t flag = 1 << 24;
+
+  /// Adds `change`, which is 1, -1 or 0, to the count of the object whose value is at `value`, and gives the result.
+  /// A value begins with a count of 1, and is destroyed when a release gives 0. Any thread may call it.
+  std::uint64_t (*count)(const CountingLifecycle* self, void* value, int change);
+};
+
+/// A source of memory for objects. Each object keeps a copy, so `context` must last until they have all ended.
+struct Allocator {
+  void* context;
+  /// Null if there is no memory. `align` is a power of two, and at least 16.
+  void* (*allocate)(void* context, std::size_t size, std::size_t align);
+  /// Runs on the thread of the last release. May be null, as for an arena.
+  void (*deallocate)(void* context, void* block, std::size_t size, std::size_t align);
 };
 
 /// A counted reference to an Object, or null.
