@@ -98,6 +98,13 @@ struct Heap {
   /// Makes an Object read-only for good. The caller is its sole owner.
   static void freeze(const Object& object) noexcept { object.word_.fetch_or(read_only, std::memory_order_relaxed); }
 
+  /// Makes an Object that holds its type one of `type`, which is not immortal. Its reference to the old type passes to
+  /// the caller.
+  static void retype(const Object& object, const Type& type) noexcept {
+    type.retain();
+    const_cast<Object&>(object).type_ = &type;
+  }
+
   /// Makes this thread's objects of `type` come from `allocator`, until `restore` is given the result.
   static Diversion divert(const Type& type, const Allocator& allocator) noexcept;
   static void restore(Diversion previous) noexcept;
@@ -142,6 +149,7 @@ struct Heap {
 
 /// The value at `place`, which is not counted, as a Raw that keeps `owner` alive. `owner` may be null.
 inline Raw borrow(Raw place, const Object* owner) {
+  if (place.type().is_run_time_class()) return Value(View(as_instance(place))).detach();  // It has its own count.
   if (!owner) return place;
   owner->retain();
   Raw held = Heap::hold(place.type(), reinterpret_cast<void*>(place.payload), Holding::borrowed, owner);
