@@ -55,8 +55,7 @@ BENCH(walk, ilk) {
   const ilk::View sequence(samples);
   auto walk = [&](std::size_t) {
     double total = 0;
-    for (std::size_t i = 0, length = sequence.len().value(); i < length; ++i) {
-      const ilk::View sample = sequence.index(i).value();
+    for (const ilk::View sample : sequence.elements().value()) {
       for (const ilk::Member* field : fields) total += field->get<double>(sample).value();
     }
     return total;

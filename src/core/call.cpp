@@ -119,10 +119,13 @@ void offer_as_quick(const Function& function, CallPlan& plan, Raw self, const Ar
         binding.route.target.passing == Passing::reference || binding.route.target.passing == Passing::const_reference;
     const bool is_fixed_base = base && !base->virtual_root && is_reference && is_class(from.type()) &&
                                is_class(*binding.route.target.type) && std::in_range<std::int32_t>(base->offset);
-    if (!from.type().is_immortal() || (binding.mode >= Mode::follow && !is_fixed_base)) return;
-    quick.arguments[position] = {from.tag & ~QuickCall::ignored,
-                                 is_fixed_base ? static_cast<std::int32_t>(base->offset) : 0,
-                                 static_cast<std::uint8_t>(binding.mode == Mode::load ? from.type().size() : 0)};
+    const bool is_number = binding.mode == Mode::follow && !binding.range &&
+                           binding.route.target.passing == Passing::value &&
+                           plain_builtin(*binding.route.target.type) && plain_builtin(from.type());
+    if (!from.type().is_immortal() || (binding.mode >= Mode::follow && !is_fixed_base && !is_number)) return;
+    quick.arguments[position] = {
+        from.tag & ~QuickCall::ignored, is_fixed_base ? static_cast<std::int32_t>(base->offset) : 0,
+        static_cast<std::uint8_t>(binding.mode == Mode::load ? from.type().size() : 0), is_number};
   }
   const CallPlan* latest = function.first_plan.load(std::memory_order_relaxed);
   quick.next = latest && latest->version == plan.version ? &latest->quick : nullptr;
@@ -138,6 +141,14 @@ void offer_as_quick(const Function& function, CallPlan& plan, Raw self, const Ar
   function.first_plan.store(&plan, std::memory_order_release);
 }
 
+/// A number that does not fit is left for the general path to explain.
+[[gnu::noinline]] bool convert_number(const Route& route, Raw from, IlkWord& passed) noexcept {
+  Temporaries unused;
+  const Value converted = Value::adopt(guarded([&] { return route.step(route, from, unused); }));
+  passed = converted.raw().payload;
+  return !converted.raw().failed();
+}
+
 /// Fills in `words` if the arguments are those of `quick`.
 [[gnu::always_inline]] inline bool pass_quickly(const QuickCall& quick, std::span<const View> values, IlkWord* words) {
   if (quick.count != values.size()) return false;
@@ -146,6 +157,10 @@ void offer_as_quick(const Function& function, CallPlan& plan, Raw self, const Ar
     const QuickCall::Argument& wanted = quick.arguments[position];
     char* address = nullptr;
     if (!ILK_LIKELY((from.tag & ~QuickCall::ignored) == wanted.tag) || !ILK_LIKELY(from.locate(address))) return false;
+    if (wanted.converts) {
+      if (!convert_number(quick.plan->bindings[position].route, from, words[position])) return false;
+      continue;
+    }
     words[position] =
         wanted.load_size ? load_scalar(address, wanted.load_size) : word(address) + static_cast<IlkWord>(wanted.offset);
   }
@@ -200,7 +215,7 @@ Raw call_member(const Member& member, Raw self, const Arguments& arguments) noex
   if (ILK_LIKELY(latest) && ILK_LIKELY(shortcut.is_static || MemberAccess::holds(member, self)) &&
       ILK_LIKELY(receiver.locate(object)) && ILK_LIKELY(arguments.names.empty()) &&
       ILK_LIKELY(latest->quick.version == tables_version.load(std::memory_order_relaxed))) {
-    void* const base = pointer(word(object) + static_cast<IlkWord>(shortcut.offset));
+    void* const base = shortcut.is_static ? nullptr : Members::upcast(member)(object);
     IlkWord words[QuickCall::max_arguments];
     for (const QuickCall* quick = &latest->quick; quick; quick = quick->next) {
       if (quick->receiver_flags != (receiver.tag & Raw::flags & ~QuickCall::ignored) ||

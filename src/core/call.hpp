@@ -16,7 +16,8 @@ struct Binding {
   const Metadata* range;  // Null unless there is one to check.
 };
 
-/// A plan so simple that it is checked and run in one pass: positional arguments of immortal types, none converted.
+/// A plan so simple that it is checked and run in one pass: positional arguments of immortal types that need
+/// no temporary.
 struct QuickCall {
   static constexpr std::size_t max_arguments = 8;
   static constexpr std::uintptr_t ignored = Raw::counted | Raw::indirect;
@@ -25,6 +26,7 @@ struct QuickCall {
     std::uintptr_t tag;
     std::int32_t offset;     // Of the base that is passed.
     std::uint8_t load_size;  // Of a scalar that is passed by value; else 0.
+    bool converts;           // From one number type to another.
   };
 
   const CallPlan* plan;

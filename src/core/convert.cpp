@@ -58,6 +58,7 @@ Route route_by_kind(Raw from, const Type& to, bool allow_user) {
     case Kind::structure:
     case Kind::opaque:
       if (type.kind() == Kind::pointer) return route_in_place(*type.elem(), to, dereference, Rank::extension);
+      if (structure_of(to).operations && !type.is_a(to)) return route_to_tuple(from);
       return route_in_place(type, to, as_base, Rank::exact);
     default:
       return route_to_number(from, to);

@@ -104,6 +104,8 @@ Route route_to_enum(Raw from, const Type& to);
 Route route_to_text(Raw from, const Type& to);
 Route route_to_pointer(Raw from, const Type& to);
 Route route_to_container(Raw from, const Type& to);
+/// From another tuple, a struct whose fields are numbered, or a sequence.
+Route route_to_tuple(Raw from);
 Route route_to_function(Raw from, const Type& to);
 Route route_to_wrapper(Raw from, const Type& to, bool allow_user);
 Route route_from_wrapper(Raw from, PassedType to);

@@ -33,6 +33,25 @@ Raw element_by_element(const Route& route, Raw from, Temporaries& temporaries) {
   return target;
 }
 
+Raw field_by_field(const Route& route, Raw from, Temporaries& temporaries) {
+  const Raw target = temporaries.keep(make_default(*route.target.type));
+  if (target.failed()) return target;
+  const std::span<const Member* const> fields = route.target.type->fields();
+  const bool has_fields = from.type().kind() == Kind::structure;
+  const Raw source = place_of(from);
+  if (source.failed()) return source;
+  if (const std::size_t count = has_fields ? from.type().fields().size() : length_of(source); count != fields.size()) {
+    return fail(ErrorKind::out_of_range, {"expected ", fields.size(), " elements, got ", count});
+  }
+  for (std::size_t position = 0; position < fields.size(); ++position) {
+    const Raw part =
+        detach(has_fields ? from.type().fields()[position]->view(View(source)) : View(source).index(position));
+    const Raw stored = part.failed() ? part : initialise(*fields[position], target, part);
+    if (stored.failed()) return stored;
+  }
+  return target;
+}
+
 Raw as_span(const Route& route, Raw from, Temporaries& temporaries) {
   const Type& type = *route.target.type;
   const Raw place = place_of(from);
@@ -66,6 +85,13 @@ Route route_for_each(const Type& from, const Type& to) {
 }
 
 }  // namespace
+
+Route route_to_tuple(Raw from) {
+  const Type& type = from.type();
+  const auto is_numbered = [&] { return type.find_member("0") || structure_of(type).operations; };
+  if (!is_sequence(type) && (type.kind() != Kind::structure || !is_numbered())) return {};
+  return {.step = field_by_field, .rank = {Rank::extension, 16}};
+}
 
 Route route_to_container(Raw from, const Type& to) {
   const Type& type = from.type();

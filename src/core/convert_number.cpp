@@ -95,6 +95,23 @@ Raw to_bool(const Route& route, Raw from, Temporaries&) {
   return place.failed() ? place : Raw::of(*route.target.type, Raw::immediate, load_scalar(place));
 }
 
+/// The commonest conversions, none of which can fail.
+template <class From, class To>
+Raw widen(const Route& route, Raw from, Temporaries&) {
+  Raw place = place_of(from);
+  if (place.failed()) return place;
+  From number;
+  std::memcpy(&number, bytes_of(place), sizeof number);
+  return Raw::of(*route.target.type, Raw::immediate, to_word(static_cast<To>(number)));
+}
+
+Route::Step step_to_widen(Kind from, Kind to) {
+  if (from == Kind::float32) return to == Kind::float64 ? widen<float, double> : nullptr;
+  if (from != Kind::int32) return nullptr;
+  if (to == Kind::int64) return widen<std::int32_t, std::int64_t>;
+  return to == Kind::float64 ? widen<std::int32_t, double> : to == Kind::float32 ? widen<std::int32_t, float> : nullptr;
+}
+
 Route::Step step_to_real_number(Kind kind) {
   return kind == Kind::float32 ? to_real<float> : kind == Kind::float64 ? to_real<double> : to_integer;
 }
@@ -252,7 +269,8 @@ Route route_to_number(Raw from, const Type& to) {
                ? Route{.step = rescale, .rank = {Rank::extension}}
                : Route{};
   }
-  Route route{.step = step_to_real_number(to.kind())};
+  Route route{.step = step_to_widen(type.kind(), to.kind())};
+  if (!route) route.step = step_to_real_number(to.kind());
   if (!plain_builtin(to) || !plain_builtin(underlying(type))) {
     route.rank = {Rank::extension, static_cast<std::uint8_t>(type.kind() == to.kind() ? 1 : 2)};
   } else if (from.tag & Raw::untyped) {

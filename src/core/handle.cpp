@@ -39,17 +39,19 @@ Raw cast(Raw value, const Type& to) {
 }  // namespace
 
 bool is_instance(Raw value, const Type& type) noexcept {
-  const MemberTable& table = value.type().table();
-  const bool is_absent = &table != &empty_table && !table.ancestors[type.id() & table.ancestor_mask];
-  if (!is_absent && derives(value.type(), type)) return true;
-  char* object = nullptr;
-  const std::type_info* declared = TypeState::of(value.type()).rtti.load(std::memory_order_acquire);
-  if (!declared || !value.locate(object) || rtti_of_object(object) == declared) return false;
-  // Where the real class is described, its table has the answer.
-  const Raw place = Raw::of(value.type(), 0, word(object));
-  const Type& real = most_derived(place).type();
-  if (real != value.type() && derives(real, type)) return true;
-  return TypeState::of(real).rtti != rtti_of_object(object) && dynamic_cast_to(place, type);
+  const Type& own = value.type();
+  try {
+    if (table_of(own).find_ancestor(type)) return true;
+    char* object = nullptr;
+    const std::type_info* declared = TypeState::of(own).rtti.load(std::memory_order_acquire);
+    const std::type_info* rtti = declared && value.locate(object) ? rtti_of_object(object) : nullptr;
+    if (!rtti || rtti == declared) return false;
+    const Type* real = real_class(own, *rtti);
+    return real ? table_of(*real).find_ancestor(type) != nullptr
+                : dynamic_cast_to(Raw::of(own, 0, word(object)), type) != nullptr;
+  } catch (const std::bad_alloc&) {
+    return own == type;
+  }
 }
 
 }  // namespace detail
@@ -60,6 +62,7 @@ bool Handle::is_null() const noexcept {
   char* address = nullptr;
   if (!raw_.locate(address)) return true;
   const Raw place{raw_.tag & ~(Raw::counted | Raw::indirect), detail::word(address)};
+  if (kind() == Kind::chan) return !*reinterpret_cast<void* const*>(address);  // It is a counted Object*.
   if (kind() == Kind::func) return detail::is_null_function(place);
   if (detail::is_wrapper(type())) return View(detail::content_of(place)).is_void();
   return (kind() == Kind::pointer || type() == type_of<const char*>()) && !detail::target_of(place);

@@ -20,6 +20,7 @@ struct Registry {
 struct RttiEntry {
   std::uint64_t key;
   const std::type_info* rtti;
+  const char* name;  // A second check, in case another library has since been mapped at that address.
   const Type* type;
 
   [[nodiscard]] std::uint64_t hash() const { return key; }
@@ -95,6 +96,7 @@ void add_builtin_names() {
     const auto lock = lock_registry();
     for (const Type& type : std::span(builtin_types).subspan(ILK_BUILTIN_VOID))
       global_names.add(type.name(), type, "ilk");
+    global_names.add("any", type_of<Value>(), "ilk");
     for (const auto& [alias, builtin] : aliases) global_names.add(alias, builtin_types[builtin], "ilk");
     return true;
   }();
@@ -137,8 +139,8 @@ void add_global_name(std::string_view name, const Type& type, std::string_view o
 void add_described(const Type& type) {
   global<Registry>().described.push_back(&type);
   if (const std::type_info* rtti = TypeState::of(type).rtti) {
-    by_rtti.insert(make_immortal<RttiEntry>(hash_address(rtti), rtti, &type));
-    by_rtti.insert(make_immortal<RttiEntry>(Name(rtti->name()).hash(), rtti, &type));
+    by_rtti.insert(make_immortal<RttiEntry>(hash_address(rtti), rtti, rtti->name(), &type));
+    by_rtti.insert(make_immortal<RttiEntry>(Name(rtti->name()).hash(), rtti, rtti->name(), &type));
   }
 }
 
@@ -184,20 +186,33 @@ const Type& resolve(const IlkTypeUse& use) {
   return *type;
 }
 
+const Type* real_class(const Type& declared, const std::type_info& real) {
+  const auto is_known = [&](const RttiEntry& entry) {
+    return entry.rtti == &real && entry.name == real.name() && entry.type->is_a(declared);
+  };
+  if (const RttiEntry* found = by_rtti.find(hash_address(&real), is_known)) return found->type;
+
+  // Each binary may have a type_info of its own for one class.
+  const auto is_named = [&](const RttiEntry& entry) {
+    return same_key(*TypeState::of(*entry.type).rtti.load(), real) && entry.type->is_a(declared);
+  };
+  const RttiEntry* found = by_rtti.find(Name(real.name()).hash(), is_named);
+  if (!found) return nullptr;
+  const auto lock = lock_registry();
+  if (!by_rtti.find(hash_address(&real), is_known))
+    by_rtti.insert(make_immortal<RttiEntry>(hash_address(&real), &real, real.name(), found->type));
+  return found->type;
+}
+
 Raw most_derived(Raw place) {
-  const Type& type = place.type();
-  const std::type_info* declared = TypeState::of(type).rtti.load(std::memory_order_acquire);
+  const std::type_info* declared = TypeState::of(place.type()).rtti.load(std::memory_order_acquire);
   if (!declared) return place;
   const auto* object = reinterpret_cast<const char*>(place.payload);
-  const std::type_info* real = rtti_of_object(object);
-  if (!real || real == declared) return place;
-  const auto is_real = [&](const RttiEntry& entry) { return same_key(*entry.rtti, *real) && entry.type->is_a(type); };
-  const RttiEntry* found =
-      by_rtti.find(hash_address(real), [&](const RttiEntry& entry) { return entry.rtti == real && is_real(entry); });
-  if (!found) found = by_rtti.find(Name(real->name()).hash(), is_real);
-  if (!found) return place;
+  const std::type_info* rtti = rtti_of_object(object);
+  const Type* real = rtti && rtti != declared ? real_class(place.type(), *rtti) : nullptr;
+  if (!real) return place;
   const std::ptrdiff_t offset_to_top = (*reinterpret_cast<const std::ptrdiff_t* const*>(object))[-2];
-  return Raw::of(*found->type, place.tag & Raw::flags, reinterpret_cast<IlkWord>(object + offset_to_top));
+  return Raw::of(*real, place.tag & Raw::flags, reinterpret_cast<IlkWord>(object + offset_to_top));
 }
 
 }  // namespace detail

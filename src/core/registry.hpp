@@ -55,6 +55,9 @@ PassedType passed_type(const IlkTypeUse& use);
 
 bool same_key(const std::type_info& a, const std::type_info& b) noexcept;
 
+/// The described class, `declared` or derived from it, whose type_info is `real`. Null if there is none.
+const Type* real_class(const Type& declared, const std::type_info& real);
+
 /// The polymorphic object at `place`, which is not counted, as its real class. If that class is not described, or the
 /// object is not polymorphic, this is `place` itself.
 Raw most_derived(Raw place);

@@ -18,13 +18,13 @@ void add_field_shortcut(Shortcut& shortcut, const Declaration& field) {
   shortcut.tag = tag_of(type, type.is_scalar() ? Raw::immediate : read_only ? Raw::read_only : 0);
   shortcut.load = type.is_scalar() ? static_cast<std::uint8_t>(type.size()) : Shortcut::borrow;
   shortcut.readable = plain_builtin(type);
+  shortcut.read_key = key_of(shortcut.holder, shortcut.readable);
   shortcut.writable = read_only || field.metadata->has_range() ? 0 : shortcut.readable;
 }
 
 /// Given arguments of exactly its types, an overload wins unless another takes those too, or suits the object better.
 /// The first that takes only plain values and has no such rival gets the shortcut.
 void add_call_shortcut(Shortcut& shortcut, const Function& function) {
-  shortcut.function = &function;
   const auto is_plain = [](const Parameter& parameter) {
     return parameter.passing == Passing::value && plain_builtin(*parameter.type) && !parameter.metadata->has_range();
   };
@@ -60,9 +60,11 @@ void add_call_shortcut(Shortcut& shortcut, const Function& function) {
 
 Shortcut shortcut_for(const Type& holder, const Declaration& declaration, const Upcast& owner) {
   Shortcut shortcut{.holder = tag_of(holder, 0)};
-  if (owner.virtual_root || declaration.slots || holder.kind() != Kind::structure) return shortcut;
-  shortcut.offset = owner.offset;
+  if (declaration.slots || holder.kind() != Kind::structure) return shortcut;
+  if (declaration.kind == MemberKind::function) shortcut.function = &declaration.function;
   shortcut.is_static = declaration.is_static;
+  if (owner.virtual_root) return shortcut;
+  shortcut.offset = owner.offset;
   if (declaration.kind == MemberKind::field) add_field_shortcut(shortcut, declaration);
   if (declaration.kind == MemberKind::function) add_call_shortcut(shortcut, declaration.function);
   return shortcut;

@@ -262,6 +262,17 @@ TEST_F(Kinds, PairsAndTuplesAreStructs) {
   EXPECT_EQ(as<int>(type_of<std::pair<bool, int>>().create(true, 4)->get("second")), 4);
 }
 
+TEST_F(Kinds, ATupleTakesAnotherOrASequenceOfItsLength) {
+  std::pair<short, std::string> pair;
+  View(pair).assign(std::tuple(2.0, "two")).value();
+  EXPECT_EQ(pair, std::pair(short{2}, std::string("two")));
+  std::tuple<int, double> point;
+  View(point).assign(std::vector{1, 2}).value();
+  EXPECT_EQ(point, std::tuple(1, 2.0));
+  EXPECT_TRUE(fails(View(point).assign(std::vector{1}), ErrorKind::out_of_range));
+  EXPECT_TRUE(fails(View(point).assign(pair), ErrorKind::wrong_type));
+}
+
 TEST_F(Kinds, AnOptionalTakesAValueOrNullAndIsOpenedByPaths) {
   Sheet sheet;
   const View view(sheet);

@@ -226,6 +226,16 @@ ILK_INLINE Result<Value> Member::get(View object) const noexcept {
 
 template <class T>
 ILK_INLINE Result<T> Member::get(View object) const {
+  using detail::Raw;
+  if constexpr (detail::Plain<T>) {
+    const Raw self = object.raw();
+    if (ILK_LIKELY(detail::key_of(self.tag & (~Raw::flags | Raw::indirect), detail::builtin_of<T>) ==
+                   shortcut_.read_key)) {
+      T value;
+      std::memcpy(&value, reinterpret_cast<const char*>(self.payload) + shortcut_.offset, sizeof value);
+      return value;
+    }
+  }
   return detail::MemberAccess::get<T>(*this, object.raw(), detail::MemberAccess::holds(*this, object.raw()));
 }
 

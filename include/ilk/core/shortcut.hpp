@@ -15,6 +15,7 @@ struct Shortcut {
 
   std::uintptr_t holder = 0;    // That type.
   std::ptrdiff_t offset = 0;    // Of the field, or of the base that declares the method.
+  std::uintptr_t read_key = 0;  // `holder` and `readable` as `key_of` joins them, so that one comparison tests both.
   std::uintptr_t tag = 0;       // Of the Value that `get` or `call` gives.
   std::uint8_t load = 0;        // For `get`: the size of a scalar, `borrow`, or 0 to ask the slot.
   std::uint8_t readable = 0;    // The IlkBuiltin of a plain field, else 0.
@@ -25,6 +26,8 @@ struct Shortcut {
   IlkThunk thunk = nullptr;
   const Function* function = nullptr;  // Of a compiled method, for the calls that `signature` does not cover.
 };
+
+constexpr std::uintptr_t key_of(std::uintptr_t holder, std::uintptr_t builtin) { return holder + (builtin << 56); }
 
 inline constexpr std::uint64_t empty_signature = 1;
 inline constexpr std::size_t max_signature_length = 12;
