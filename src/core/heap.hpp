@@ -57,16 +57,23 @@ struct Heap {
   /// An Object with a count of one and `size` bytes of uninitialised payload.
   [[gnu::always_inline]] static Object& allocate(const Type& type, std::size_t size, std::size_t align,
                                                  std::uint64_t flags = 0) {
-    const std::size_t size_class = size_class_of(size);
-    if (size_class < quick_classes.load(std::memory_order_relaxed) && align <= FreeLists::granule) [[likely]] {
-      FreeLists::List& list = free_lists->lists[size_class];
-      if (void* block = list.first) [[likely]] {
-        list.first = *static_cast<void**>(block);
-        ++list.room;
-        return start(block, type, flags | size_class);
-      }
-    }
+    if (Object* object = align <= FreeLists::granule ? reuse(size, type, flags) : nullptr) [[likely]]
+      return *object;
     return allocate_slowly(type, size, align, flags);
+  }
+
+  /// The part of `allocate` that makes no call. Null unless a free list has a block.
+  [[gnu::always_inline]] static Object* reuse(std::size_t size, const Type& type, std::uint64_t flags) noexcept {
+    const std::size_t size_class = size_class_of(size);
+    if (size_class >= quick_classes.load(std::memory_order_relaxed)) [[unlikely]]
+      return nullptr;
+    FreeLists::List& list = free_lists->lists[size_class];
+    void* block = list.first;
+    if (!block) [[unlikely]]
+      return nullptr;
+    list.first = *static_cast<void**>(block);
+    ++list.room;
+    return &start(block, type, flags | size_class);
   }
 
   /// Frees an Object whose payload needs no more destroying.

@@ -70,7 +70,10 @@ class TypedValue : public Value {
 
   /// A frozen object with the same contents. An expiring handle that alone owns its object freezes it in place.
   [[nodiscard]] Self frozen() const& { return result(freeze(raw_)).value(); }
-  [[nodiscard]] Self frozen() && { return result(freeze(argument(static_cast<Value&&>(*this)).raw())).value(); }
+  [[nodiscard]] Self frozen() && {
+    Value expiring(std::move(*this));
+    return result(freeze(argument(std::move(expiring)).raw())).value();
+  }
   [[nodiscard]] Self mutable_copy() const { return result(detail::detach(copy())).value(); }
 
  protected:
