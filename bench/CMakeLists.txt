@@ -7,13 +7,22 @@ ilk_add_module(model SOURCES model/module_cxx26.cpp REFLECTION)
 ilk_add_module(widgets SOURCES model/widgets.cpp)
 target_compile_options(widgets PRIVATE -O0)  # None of its code is timed.
 
-file(GLOB workloads CONFIGURE_DEPENDS workloads/*.cpp)
+file(GLOB workloads CONFIGURE_DEPENDS workloads/*.cpp workloads/*.c)
 add_executable(ilk-bench main.cpp model/entt_model.cpp ${workloads})
 target_include_directories(ilk-bench PRIVATE .)
 target_compile_definitions(ilk-bench PRIVATE ILK_BENCH_MODEL="$<TARGET_FILE:model>"
                                              ILK_BENCH_WIDGETS="$<TARGET_FILE:widgets>")
 target_link_libraries(ilk-bench PRIVATE ilk::ilk benchmark::benchmark EnTT::EnTT)
 add_dependencies(ilk-bench model widgets)
+
+# The rows against CPython's C API, as an extension that native.py loads into the python executable.
+file(GLOB cpython_workloads CONFIGURE_DEPENDS cpython/*.cpp)
+Python_add_library(ilk_bench MODULE ${cpython_workloads})
+target_include_directories(ilk_bench PRIVATE .)
+target_compile_definitions(ilk_bench PRIVATE NDEBUG)  # Python's macros assert.
+target_link_libraries(ilk_bench PRIVATE ilk::ilk benchmark::benchmark)
+set_target_properties(ilk_bench PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin"
+                                           CXX_VISIBILITY_PRESET hidden)
 
 # The cost of describing. describing.py writes these modules' sources, then times their builds and their loading.
 add_executable(ilk-bench-load load.cpp)

@@ -1,7 +1,8 @@
-"""Runs the rows of workloads/, which are compiled into one Google Benchmark program."""
+"""Runs the rows of workloads/ and of cpython/. Each folder is compiled into one Google Benchmark program."""
 
 import json
 import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,3 +46,11 @@ class NativeSuite:
 
     def _output(self, *options: str) -> str:
         return subprocess.check_output([self.build_dir / "bin" / "ilk-bench", *options], text=True)
+
+
+class CPythonSuite(NativeSuite):
+    """Its program is an extension module, which runs in this Python's own executable."""
+
+    def _output(self, *options: str) -> str:
+        script = "import sys, ilk_bench; sys.exit(ilk_bench.run(sys.argv))"
+        return subprocess.check_output([sys.executable, "-c", script, *options], cwd=self.build_dir / "bin", text=True)

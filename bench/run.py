@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from describing import DescribingSuite
-from native import NativeSuite
+from native import CPythonSuite, NativeSuite
 from suite import BenchError, Row, Suite
 
 TARGETS = Path(__file__).with_name("targets.toml")
@@ -54,6 +54,7 @@ def main() -> None:
     options = parser.parse_intermixed_args()
     suites: list[Suite] = [
         NativeSuite(options.build_dir, options.repetitions),
+        CPythonSuite(options.build_dir, options.repetitions),
         DescribingSuite(options.build_dir, options.classes),
     ]
 

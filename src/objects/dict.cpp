@@ -165,7 +165,8 @@ Raw find_entry(const DictState& dict, Raw key, std::uint64_t hash) {
     }
     const Raw same = equal_objects(Value(entry.key).raw(), key);
     if (same.failed()) return same;
-    if (dict.version != version) return fail(ErrorKind::lifetime, {"the ilk::Dict changed while its keys were compared"});
+    if (dict.version != version)
+      return fail(ErrorKind::lifetime, {"the ilk::Dict changed while its keys were compared"});
     if (same.payload) return found(&entry);
   }
   return found(nullptr);

@@ -32,9 +32,8 @@ std::vector<LiveObjects> live_objects() {
   std::vector<LiveObjects> groups;
   groups.reserve(by_type.size());
   for (auto& [id, group] : by_type) groups.push_back(std::move(group));
-  std::ranges::sort(groups, {}, [](const LiveObjects& group) {
-    return std::pair(-std::ssize(group.objects), group.type->id());
-  });
+  std::ranges::sort(groups, {},
+                    [](const LiveObjects& group) { return std::pair(-std::ssize(group.objects), group.type->id()); });
   return groups;
 }
 
