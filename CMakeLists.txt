@@ -11,6 +11,7 @@ if(ILK_BUILD_EXAMPLES OR ILK_BUILD_TESTS OR ILK_BUILD_BENCHMARKS)
   enable_language(C)
 endif()
 
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 20)
@@ -27,6 +28,9 @@ if(PROJECT_IS_TOP_LEVEL)
   # Only the presets make these errors, so a newer compiler's warnings never break a user's build.
   add_compile_options(-Wall -Wextra -Wpedantic -Wformat=2 -Wimplicit-fallthrough -Wundef
                       $<$<COMPILE_LANGUAGE:CXX>:-Woverloaded-virtual>)
+  if(CMAKE_UNITY_BUILD)
+    add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)  # GCC takes each source for a header.
+  endif()
 endif()
 
 include(GNUInstallDirs)
@@ -44,6 +48,7 @@ if(ILK_BUILD_TESTS)
   add_subdirectory(tests)
 endif()
 if(ILK_BUILD_BENCHMARKS)
+  set(CMAKE_UNITY_BUILD OFF)  # Or what one workload has inlined would depend on the others.
   add_subdirectory(bench)
 endif()
 

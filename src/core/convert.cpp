@@ -66,7 +66,7 @@ Route route_by_kind(Raw from, const Type& to, bool allow_user) {
 }
 
 /// Applies C++'s rules on what each sort of reference may bind to.
-Route bind(Route route, Raw from, Passing passing) {
+Route bind_result(Route route, Raw from, Passing passing) {
   const bool pointee = route.step == dereference;
   const bool is_const = route.in_place && (pointee ? from.type().is_elem_const() : from.tag & Raw::read_only);
   const bool is_rvalue = !route.in_place || (!pointee && (from.tag & Raw::movable));
@@ -124,7 +124,7 @@ Route find_route(Raw from, PassedType to, bool allow_user) {
   if (is_open() && is_wrapper(from.type())) route = route_from_wrapper(from, to);
   if (is_open() && allow_user) route = route_by_user(from, to);
   route.target = to;
-  if (route) route = bind(route, from, to.passing);
+  if (route) route = bind_result(route, from, to.passing);
   route.target = to;
   return route;
 }

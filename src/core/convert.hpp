@@ -129,6 +129,8 @@ std::string_view text_at(Raw place) noexcept;
 /// A new counted std::string.
 Raw make_string(std::string_view text);
 
+inline Raw null() noexcept { return Raw::of(type_of<std::nullptr_t>(), Raw::immediate, 0); }
+
 /// Where the pointer at `place`, which may be immediate, points.
 void* target_of(Raw place) noexcept;
 

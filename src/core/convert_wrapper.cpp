@@ -7,8 +7,6 @@
 namespace ilk::detail {
 namespace {
 
-Raw null() { return Raw::of(type_of<std::nullptr_t>(), Raw::immediate, 0); }
-
 /// Null for one that is empty.
 Raw content_or_null(Raw wrapper) {
   const Raw content = content_of(wrapper);

@@ -5,12 +5,13 @@ namespace ilk {
 namespace detail {
 namespace {
 
-const IlkMapOperations& operations(Raw map) { return operations_of<IlkMapOperations>(map.type()); }
+const IlkMapOperations& map_operations(Raw map) { return operations_of<IlkMapOperations>(map.type()); }
 
 /// The place of a map or a set whose keys can be compared.
 Raw searchable(Raw map, bool to_change) {
   if (!is_keyed(map.type())) return fail(ErrorKind::wrong_type, {"expected a map or a set, got ", map.type()});
-  if (!operations(map).find) return fail(ErrorKind::unsupported, {"the keys of ", map.type(), " cannot be compared"});
+  if (!map_operations(map).find)
+    return fail(ErrorKind::unsupported, {"the keys of ", map.type(), " cannot be compared"});
   return to_change ? changeable(map) : place_of(map);
 }
 
@@ -33,7 +34,7 @@ Raw find_key(Raw map, Raw key, bool required) noexcept {
     if (wanted.failed()) return wanted;
     const Type& type = place.type();
     if (const void* found =
-            operations(place).find(&operations(place), pointer(place.payload), pointer(wanted.payload))) {
+            map_operations(place).find(&map_operations(place), pointer(place.payload), pointer(wanted.payload))) {
       const bool is_const = type.kind() == Kind::set || type.is_elem_const();
       return Raw::of(*type.elem(), is_const ? Raw::read_only : place.tag & Raw::read_only, word(found));
     }
@@ -51,7 +52,7 @@ Raw put_key(Raw map, Raw key, Raw value) noexcept {
     const Raw place = searchable(map, true);
     if (place.failed()) return place;
     const Type& type = place.type();
-    const IlkMapOperations& with = operations(place);
+    const IlkMapOperations& with = map_operations(place);
     if (type.kind() == Kind::set && value.type().kind() != Kind::none)
       return fail(ErrorKind::wrong_type, {"a set has no values"});
     Temporaries temporaries;
@@ -82,7 +83,7 @@ Raw erase_key(Raw map, Raw key) noexcept {
     const Raw wanted = key_for(place, key, temporaries);
     if (wanted.failed()) return wanted;
     const std::size_t count =
-        operations(place).erase(&operations(place), pointer(place.payload), pointer(wanted.payload));
+        map_operations(place).erase(&map_operations(place), pointer(place.payload), pointer(wanted.payload));
     return Raw::of(type_of<std::size_t>(), Raw::immediate, count);
   });
 }
@@ -95,7 +96,8 @@ Result<void> Handle::clear() const noexcept {
   return Result<void>::adopt(detail::guarded([&] {
     if (!detail::is_keyed(type())) return detail::fail(ErrorKind::wrong_type, {type(), " cannot be emptied"});
     const Raw place = detail::changeable(raw_);
-    if (!place.failed()) detail::operations(place).clear(&detail::operations(place), detail::pointer(place.payload));
+    if (!place.failed())
+      detail::map_operations(place).clear(&detail::map_operations(place), detail::pointer(place.payload));
     return place;
   }));
 }

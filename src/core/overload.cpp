@@ -80,7 +80,7 @@ Raw place_arguments(const Overload& overload, const Arguments& arguments, std::s
 }
 
 /// Binds every argument, or fails with the reason.
-Raw bind(Match& match, Raw self, const Arguments& arguments, bool allow_user) {
+Raw bind_arguments(Match& match, Raw self, const Arguments& arguments, bool allow_user) {
   const Overload& overload = *match.overload;
   const auto& parameters = overload.parameters;
   std::uint8_t sources[ILK_MAX_PARAMETERS];
@@ -154,7 +154,7 @@ Raw choose_overload(const Function& function, Raw self, const Arguments& argumen
   for (const Overload* overload : function.overloads) {
     if (!allow_user && overload->is_explicit) continue;
     Match match{overload};
-    const Raw bound = bind(match, self, arguments, allow_user);
+    const Raw bound = bind_arguments(match, self, arguments, allow_user);
     if (!bound.failed()) {
       viable.push_back(std::move(match));
     } else if (Error error = Error::adopt(bound);

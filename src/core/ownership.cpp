@@ -43,8 +43,6 @@ std::shared_ptr<void> control_block(const Object& object) {
   }
 }
 
-Raw null() { return Raw::of(type_of<std::nullptr_t>(), Raw::immediate, 0); }
-
 Raw hold(Raw place, Holding holding, const Object* owner) {
   Raw held = Heap::hold(place.type(), pointer(place.payload), holding, owner);
   held.tag |= place.tag & Raw::read_only;

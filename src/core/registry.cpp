@@ -31,12 +31,12 @@ constinit AppendOnlyMap<RttiEntry> by_rtti;
 
 std::uint64_t hash_address(const void* address) { return reinterpret_cast<std::uintptr_t>(address) >> 3; }
 
-const std::type_info* key_of(const IlkTypeRecord& record) { return static_cast<const std::type_info*>(record.key); }
+const std::type_info* key_info(const IlkTypeRecord& record) { return static_cast<const std::type_info*>(record.key); }
 
 /// A record with its parts resolved. They belong to its identity: its key cannot tell two versions of a part apart.
 class Identity {
  public:
-  explicit Identity(const IlkTypeRecord& record) : key_(key_of(record)) {
+  explicit Identity(const IlkTypeRecord& record) : key_(key_info(record)) {
     if (const IlkShape* shape = record.shape) {
       for (const IlkTypeUse& part : std::span(shape->parts, shape->part_count)) parts_.push_back(passed_type(part));
       structure_ = {static_cast<Kind>(shape->kind),

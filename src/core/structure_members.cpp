@@ -37,7 +37,7 @@ struct CallOperator final : Description {
 };
 
 constinit const TupleFields tuple_fields;
-constinit const CallOperator call_operator;
+constinit const CallOperator function_members;
 
 }  // namespace
 
@@ -45,7 +45,7 @@ const Description* description_by_structure(const Type& type) noexcept {
   const Structure& structure = structure_of(type);
   if (!structure.operations) return nullptr;
   if (structure.kind == Kind::structure) return &tuple_fields;
-  return structure.kind == Kind::func ? &call_operator : nullptr;
+  return structure.kind == Kind::func ? &function_members : nullptr;
 }
 
 }  // namespace ilk::detail

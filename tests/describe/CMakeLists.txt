@@ -3,12 +3,13 @@ ilk_add_module(describe_listed SOURCES model_listed.cpp)
 set(modules describe_listed)
 if(ILK_HAS_REFLECTION)
   ilk_add_module(describe_reflected SOURCES model_reflected_cxx26.cpp REFLECTION)
+  set_target_properties(describe_reflected PROPERTIES UNITY_BUILD OFF)  # Lint knows a C++26 unit by its name.
   list(APPEND modules describe_reflected)
 endif()
 
 # Several blocks in one file, under the options most likely to lose or reorder them. It is not linked to libilk.
 add_library(describe_blocks MODULE blocks_first.cpp blocks_last.cpp)
-set_target_properties(describe_blocks PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
+set_target_properties(describe_blocks PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
 target_include_directories(describe_blocks PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_compile_options(describe_blocks PRIVATE -O2 -flto -ffunction-sections -fdata-sections)
 target_link_options(describe_blocks PRIVATE -flto LINKER:--gc-sections,-z,defs)
@@ -25,7 +26,7 @@ target_link_options(describe_test PRIVATE LINKER:--gc-sections)
 
 if(ILK_HAS_REFLECTION)
   target_compile_definitions(describe_test PRIVATE ILK_TEST_REFLECTION)
-  ilk_add_test(reflect_test REFLECTION SOURCES reflect_test_cxx26.cpp selection_test_cxx26.cpp skipped_test_cxx26.cpp)
+  ilk_add_test(reflect_test_cxx26 REFLECTION SOURCES reflect_test_cxx26.cpp selection_test_cxx26.cpp skipped_test_cxx26.cpp)
 endif()
 
 # A misuse of the builder must fail to compile, with a message in the user's terms.

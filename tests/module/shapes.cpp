@@ -1,5 +1,7 @@
 // Built as several modules. Flat and twin agree on Vec; deep gives it another layout; racing has a namespace of its
 // own.
+#include <vector>
+
 #include <ilk/describe.hpp>
 
 #ifdef SHAPES_RACING

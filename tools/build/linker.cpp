@@ -15,7 +15,7 @@ namespace {
 
 /// The module carries GCC 16's libstdc++, so that a host with an older one can load it. That copy must stay visible
 /// and the unwinder shared: only then do the host and the module agree on exceptions and error categories.
-const Strings module_options = {"-shared", "-static-libstdc++", "-Wl,--gc-sections,-z,defs,--no-demangle"};
+const Strings link_options = {"-shared", "-static-libstdc++", "-Wl,--gc-sections,-z,defs,--no-demangle"};
 
 /// Linked last, so that arithmetic helpers, which an older libgcc_s may lack, are copied in. The unwinder is not in
 /// this archive.
@@ -122,7 +122,7 @@ Linker::Linker(const Request& request, const Compiler& compiler, const Runner& r
 
 std::vector<UndefinedSymbol> Linker::link(const Paths& objects, const fs::path& module) const {
   Strings command = {compiler_.program(), "-o", module};
-  command.insert(command.end(), module_options.begin(), module_options.end());
+  command.insert(command.end(), link_options.begin(), link_options.end());
   command.insert(command.end(), objects.begin(), objects.end());
   command.insert(command.end(), library_arguments_.begin(), library_arguments_.end());
   command.insert(command.end(), static_runtime.begin(), static_runtime.end());

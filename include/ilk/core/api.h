@@ -8,7 +8,11 @@
 #define ILK_LOCAL __attribute__((visibility("hidden")))
 
 /* A hit path: inlined so that its values stay in registers. */
+#ifdef __OPTIMIZE__
 #define ILK_INLINE __attribute__((always_inline)) inline
+#else
+#define ILK_INLINE inline
+#endif
 
 /* The reference that a function returns outlives its object and arguments, so GCC need not warn of temporaries. */
 #if __has_attribute(no_dangling)
