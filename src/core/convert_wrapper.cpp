@@ -100,6 +100,7 @@ Raw own(Raw value) {
   }
   if (type == type_of<std::nullptr_t>() || type.kind() == Kind::none) return done();
   if (value.tag & Raw::counted) return Value(View(Raw{value.tag & ~Raw::untyped, value.payload})).detach();
+  if (type.is_run_time_class()) return borrow(value, nullptr);
   if (type.kind() == Kind::string && (type.is_borrowing() || type.len() != 0)) {
     return text_at(value).data() || !type.is_scalar() ? make_string(text_at(value)) : done();
   }

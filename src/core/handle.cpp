@@ -39,6 +39,8 @@ Raw cast(Raw value, const Type& to) {
 }  // namespace
 
 bool is_instance(Raw value, const Type& type) noexcept {
+  // An instance of a run-time class may have been given another class.
+  if (value.type().is_run_time_class() && View(value).can_addr()) value = as_instance(value);
   const Type& own = value.type();
   try {
     if (table_of(own).find_ancestor(type)) return true;

@@ -60,6 +60,7 @@ bool may_own(const Type& type, const Type& wanted, bool suspect_classes) {
 
 /// The value at `place`, which a call referred to, kept alive by whatever it may be part of.
 Raw lend(Raw place, const CallSite& site) {
+  if (place.type().is_run_time_class()) return borrow(place, nullptr);  // It has a count of its own.
   const auto holds_it = [&](Raw value) {
     char* address = nullptr;
     return !(value.tag & Raw::immediate) && value.locate(address) &&

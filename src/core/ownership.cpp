@@ -88,6 +88,7 @@ Raw give_away(Raw value) {
   const Raw place = place_of(value);
   if (place.failed()) return place;
   const Type& type = place.type();
+  if (type.is_run_time_class()) return TypeState::of(type).hooks->give_away(place);
   Holder* holder = value.tag & Raw::counted ? Heap::holder(*value.object()) : nullptr;
   if (holder && value.object()->is_sole_owner()) {
     if (holder->owner) {

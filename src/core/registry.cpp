@@ -205,11 +205,18 @@ const Type* real_class(const Type& declared, const std::type_info& real) {
 }
 
 Raw most_derived(Raw place) {
+  if (place.type().is_run_time_class()) return {as_instance(place).tag & ~Raw::counted, place.payload};
   const std::type_info* declared = TypeState::of(place.type()).rtti.load(std::memory_order_acquire);
   if (!declared) return place;
   const auto* object = reinterpret_cast<const char*>(place.payload);
   const std::type_info* rtti = rtti_of_object(object);
-  const Type* real = rtti && rtti != declared ? real_class(place.type(), *rtti) : nullptr;
+  if (!rtti || rtti == declared) return place;
+  const InstanceFinder find_instance = instance_finder.load(std::memory_order_acquire);
+  if (const void* instance = find_instance ? find_instance(object, *rtti) : nullptr) {
+    return Raw::of(static_cast<const Object*>(instance)[-1].type(), place.tag & Raw::read_only,
+                   reinterpret_cast<IlkWord>(instance));
+  }
+  const Type* real = real_class(place.type(), *rtti);
   if (!real) return place;
   const std::ptrdiff_t offset_to_top = (*reinterpret_cast<const std::ptrdiff_t* const*>(object))[-2];
   return Raw::of(*real, place.tag & Raw::flags, reinterpret_cast<IlkWord>(object + offset_to_top));

@@ -67,11 +67,16 @@ class Symbol {
  public:
   ILK_API explicit Symbol(std::string_view text);
 
+  /// For the library: stands for a name that is not interned, and so equals no other. It must not outlive `name`.
+  static Symbol uninterned(const Name& name) noexcept { return Symbol(&name); }
+
   [[nodiscard]] std::string_view text() const noexcept { return name_->text(); }
   [[nodiscard]] const Name& name() const noexcept { return *name_; }
   bool operator==(const Symbol&) const = default;
 
  private:
+  explicit Symbol(const Name* name) noexcept : name_(name) {}
+
   const Name* name_;
 };
 

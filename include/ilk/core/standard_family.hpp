@@ -31,11 +31,11 @@ struct StandardName {
   const char* name = nullptr;
 };
 
-/// `function` is the __PRETTY_FUNCTION__ of a template whose one argument is the type or the template.
-constexpr StandardName find_standard_name(std::string_view function) {
-  const std::size_t start = function.find("= std::");
+/// `signature` is the __PRETTY_FUNCTION__ of a template whose one argument is the type or the template.
+constexpr StandardName find_standard_name(std::string_view signature) {
+  const std::size_t start = signature.find("= std::");
   if (start == std::string_view::npos) return {};
-  const std::string_view name = function.substr(start + 2, function.find_first_of(";]", start) - start - 2);
+  const std::string_view name = signature.substr(start + 2, signature.find_first_of(";]", start) - start - 2);
   if (name.find('<') != std::string_view::npos) return {};
   using enum Family;
   constexpr StandardName known[] = {{sequence, "std::vector"},
@@ -57,7 +57,7 @@ constexpr StandardName find_standard_name(std::string_view function) {
                                     {tuple, "std::tuple"},
                                     {optional, "std::optional"},
                                     {variant, "std::variant"},
-                                    {Family::function, "std::function"},
+                                    {function, "std::function"},
                                     {complex, "std::complex"},
                                     {duration, "std::chrono::duration"},
                                     {time_point, "std::chrono::time_point"},
