@@ -8,6 +8,6 @@ namespace conformance {
 using Json = nlohmann::json;
 
 [[gnu::weak]] Json run_classes(const Json& test_case);
-[[gnu::weak]] Json run_types(const Json& test_case);
+Json run_types(const Json& test_case);
 
 }  // namespace conformance
