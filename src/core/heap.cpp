@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "core/immortal.hpp"

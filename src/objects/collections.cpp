@@ -1,4 +1,6 @@
 // Data and Array, which are vectors under names of their own, and the naming of all this layer's types.
+#include <algorithm>
+
 #include "core/immortal.hpp"
 #include "core/registry.hpp"
 #include "objects/internal.hpp"

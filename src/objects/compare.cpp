@@ -1,4 +1,5 @@
 // Equality and hashing of objects.
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>

@@ -1,4 +1,5 @@
 // SipHash-1-3 under a key that is drawn once for each process, so that nobody can work out colliding inputs.
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <random>

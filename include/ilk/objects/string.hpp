@@ -90,10 +90,10 @@ void a_string_constant_must_be_valid_utf8();
 ///     static constinit const ilk::StringConstant greeting("hello");
 class StringConstant : public Object {
  public:
-  consteval explicit StringConstant(const char* literal)
-      : Object(&detail::string_type, immortal | read_only),
-        state_{literal, std::string_view(literal).size(), 0, nullptr} {
-    if (find_invalid_utf8(literal) != std::string_view::npos) detail::a_string_constant_must_be_valid_utf8();
+  template <std::size_t size>
+  consteval explicit StringConstant(const char (&literal)[size])
+      : Object(&detail::string_type, immortal | read_only), state_{literal, size - 1, 0, nullptr} {
+    if (find_invalid_utf8({literal, size}) != std::string_view::npos) detail::a_string_constant_must_be_valid_utf8();
   }
 
  private:
