@@ -237,6 +237,7 @@ class Copier {
     const IlkWord base_offset = word(target_of(source)) - object.payload;
     operations.adopt(&operations, pointer(target.payload), pointer(copy.payload + base_offset), &owner);
     if (!is_shared(type)) finish_later(pointer(copy.payload), object);
+    if (has_shape(type, ILK_SHAPE_WEAK)) observed_.push_back(std::move(owner));
   }
 
   /// The place of a begun copy that `delete` can end.
@@ -323,6 +324,7 @@ class Copier {
   std::unordered_map<Referent, Value, HashReferent> copies_;
   Referents solely_owned_;
   std::vector<Referent> weak_targets_;
+  std::vector<std::shared_ptr<void>> observed_;  // Keeps weak pointers alive until their owners are copied.
   std::vector<Value> parts_of_entries_;
   std::vector<Raw> links_;  // The places in the copy that keep other parts of it alive, oldest first.
 };

@@ -19,9 +19,9 @@ bool equal_by_operator(const TypePlan& plan, Raw a, Raw b, const Declaration* fi
   const auto slot_for = [&](const Type& each) {
     return reach == Reach::deep && has_elements(each) ? nullptr : slots_of(each).equal;
   };
-  if (const auto slot = slot_for(type)) return checked(call_slot(slot, a, b)).payload != 0;
+  if (const auto slot = slot_for(type)) return MemberAccess::take<bool>(call_slot(slot, a, b)).value();
   if (type != b.type()) {
-    if (const auto slot = slot_for(b.type())) return checked(call_slot(slot, b, a)).payload != 0;
+    if (const auto slot = slot_for(b.type())) return MemberAccess::take<bool>(call_slot(slot, b, a)).value();
     if (!is_native_text(type) || !is_native_text(b.type())) return false;
   }
   if (type.kind() == Kind::string) return text_at(a) == text_at(b);

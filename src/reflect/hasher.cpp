@@ -14,7 +14,7 @@ std::uint64_t hash_bytes(const void* bytes, std::size_t size) {
 /// A type that has only an `equal` slot gives no clue to what that ignores.
 std::uint64_t hash_by_slot(Raw place) {
   const auto slot = slots_of(place.type()).hash;
-  return slot ? checked(call_slot(slot, place)).payload : 0;
+  return slot ? MemberAccess::take<std::uint64_t>(call_slot(slot, place)).value() : 0;
 }
 
 bool goes_by_slot(const Type& type, Reach reach) {

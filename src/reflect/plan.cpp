@@ -110,6 +110,7 @@ class Planner {
 
   TypePlan make() && {
     if (plan_.form == Form::record && !is_stateless(type_)) {
+      if (type_.is_run_time_class()) add_compiled_bases(type_);
       add_fields(type_, {});
       seal_if_incomplete();
     }
@@ -119,19 +120,39 @@ class Planner {
   }
 
  private:
+  void add_base(const Type& base, Location location) {
+    if (plans_.of(base).form != Form::sealed) return add_fields(base, location);
+    plan_.fields.push_back({&base, nullptr, location});
+  }
+
+  /// A run-time class lists the slots that it inherits as its own, and decides where its compiled bases lie.
+  void add_compiled_bases(const Type& ancestor) {
+    for (const Base& base : ancestor.bases()) {
+      if (!is_first_visit(*base.type)) continue;
+      if (base.type->is_run_time_class()) {
+        add_compiled_bases(*base.type);
+      } else {
+        add_base(*base.type, {0, table_of(type_).find_ancestor(*base.type)});
+      }
+    }
+  }
+
+  /// For a base that an object has only once, however many ways lead to it.
+  bool is_first_visit(const Type& base) {
+    if (std::ranges::count(visited_bases_, &base) != 0) return false;
+    visited_bases_.push_back(&base);
+    return true;
+  }
+
   void add_fields(const Type& subobject, Location start) {
     for (const Base& base : subobject.bases()) {
+      if (subobject.is_run_time_class()) break;
       Location location{start.offset + static_cast<std::size_t>(base.offset), start.virtual_base};
       if (base.is_virtual()) {
         location = {0, table_of(type_).find_ancestor(*base.type)};
-        if (std::ranges::count(virtual_bases_, base.type) != 0) continue;
-        virtual_bases_.push_back(base.type);
+        if (!is_first_visit(*base.type)) continue;
       }
-      if (plans_.of(*base.type).form == Form::sealed) {
-        plan_.fields.push_back({base.type, nullptr, location});
-      } else {
-        add_fields(*base.type, location);
-      }
+      add_base(*base.type, location);
     }
     for (const Declaration& each : table_of(subobject).contents->declarations) {
       if (is_own_state(each))
@@ -198,7 +219,7 @@ class Planner {
   Plans& plans_;
   const Type& type_;
   TypePlan plan_;
-  std::vector<const Type*> virtual_bases_;
+  std::vector<const Type*> visited_bases_;
 };
 
 }  // namespace
