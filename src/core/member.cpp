@@ -12,8 +12,8 @@ namespace {
 const Declaration& declared(const Member& member) { return Members::declaration(member); }
 
 [[gnu::cold]] Raw within_member(Raw failure, std::string_view verb, const Member& member) {
-  const auto action = [verb, &owner = member.owner(), name = member.name()] {
-    return "cannot " + std::string(verb) + " " + qualified_name(owner, name) + ": ";
+  const auto action = [verb, owner = Ref<const Type>(member.owner()), name = member.name()] {
+    return "cannot " + std::string(verb) + " " + qualified_name(*owner, name) + ": ";
   };
   return within(failure, {action}, member.name());
 }

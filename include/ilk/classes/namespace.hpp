@@ -1,0 +1,70 @@
+// The body of a class: its attributes, in order.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <vector>
+
+#include <ilk/classes/method.hpp>
+
+namespace ilk {
+
+/// A name and its value. A lambda becomes a method, and any other C++ value is copied or moved.
+struct Attribute {
+  template <class T>
+  Attribute(std::string_view its_name, T&& content) : name(its_name) {
+    if constexpr (detail::MethodLike<T>) {
+      value = method(std::forward<T>(content));
+    } else {
+      value = Result<Value>(detail::outcome_of(std::forward<T>(content))).value();
+    }
+  }
+
+  std::string name;
+  Value value;
+};
+
+/// Attributes with distinct names, in the order in which they were first set.
+class Namespace {
+ public:
+  Namespace() = default;
+  Namespace(std::initializer_list<Attribute> attributes) {
+    attributes_.reserve(attributes.size());
+    for (const Attribute& attribute : attributes) set(attribute);
+  }
+
+  /// Null if the name is absent. The result is valid until a name is added or erased.
+  [[nodiscard]] ILK_API const Value* find(std::string_view name) const noexcept;
+  ILK_API void set(Attribute attribute);
+  template <class T>
+  void set(std::string_view name, T&& value) {
+    set(Attribute(name, std::forward<T>(value)));
+  }
+  /// Gives whether the name was there.
+  ILK_API bool erase(std::string_view name) noexcept;
+
+  [[nodiscard]] std::size_t size() const noexcept { return attributes_.size(); }
+  [[nodiscard]] auto begin() const noexcept { return attributes_.begin(); }
+  [[nodiscard]] auto end() const noexcept { return attributes_.end(); }
+
+ private:
+  std::vector<Attribute> attributes_;
+};
+
+/// An attribute that lies at a fixed place in each instance. With a type, it is stored unboxed, starts as that type's
+/// default value, and converts what it is given. Without one, it holds anything and starts empty.
+struct Slot {
+  Slot(const char* its_name) : name(its_name) {}
+  Slot(std::string its_name) : name(std::move(its_name)) {}
+  Slot(std::string its_name, const Type& its_type) : name(std::move(its_name)), type(its_type) {}
+
+  std::string name;
+  Ref<const Type> type;
+};
+
+/// The attribute `__slots__`. Instances then have no dict, unless a base gives them one or a slot is "__dict__".
+///
+///     ilk::slots({"label", {"x", ilk::type_of<double>()}})
+[[nodiscard]] ILK_API Attribute slots(std::vector<Slot> list);
+
+}  // namespace ilk

@@ -1,0 +1,145 @@
+// Shims, through which C++ callers reach a run-time class's overrides of virtual functions.
+//
+//     struct JobShim : ilk::Shim<Job> {
+//       using Shim::Shim;
+//       ILK_OVERRIDE_PURE(int, run, (), ());
+//       ILK_OVERRIDE(int, cost, (int size, bool urgent) const, (size, urgent));
+//     };
+//     ilk::add_shim<JobShim>().value();
+#pragma once
+
+#include <new>
+#include <typeinfo>
+
+#include <ilk/classes/method.hpp>
+#include <ilk/core/thunk.hpp>
+
+/// Overrides one virtual function, given its result type, its name, its parameters with what follows them, and the
+/// parameters' names. A failure in the override is thrown to the caller.
+#define ILK_OVERRIDE(Result, name, signature, arguments)                                                         \
+  Result name signature override {                                                                               \
+    if (::ilk::detail::Override ilk_override{*this, #name}) return ilk_override.template call<Result> arguments; \
+    return this->Shimmed::name arguments;                                                                        \
+  }                                                                                                              \
+  static_assert(true)
+
+/// The same for a pure virtual function. A class that does not override it cannot be instantiated.
+#define ILK_OVERRIDE_PURE(Result, name, signature, arguments)                                                      \
+  Result name signature override { return ::ilk::detail::Override{*this, #name}.template call<Result> arguments; } \
+  ::ilk::detail::PureVirtual ILK_DETAIL_PURE_NAME(__LINE__) { *this, #name }
+
+#define ILK_DETAIL_PURE_NAME(line) ILK_DETAIL_JOIN_NAME(ilk_pure_, line)
+#define ILK_DETAIL_JOIN_NAME(first, second) first##second
+
+namespace ilk {
+namespace detail {
+
+struct PureVirtual;
+
+/// What ties a shim to the instance that it lies in. Its names keep out of the way of the shimmed class's.
+struct ShimLink {
+  ShimLink() = default;
+  ShimLink(const ShimLink&) = delete;
+  ShimLink& operator=(const ShimLink&) = delete;
+
+  const Object* ilk_instance = nullptr;  // Null while the instance is being made or ended.
+  const PureVirtual* ilk_last_pure = nullptr;
+};
+
+/// A member of a shim, which lists one function that must be overridden.
+struct PureVirtual {
+  PureVirtual(ShimLink& link, const char* its_name) noexcept
+      : name(its_name), previous(std::exchange(link.ilk_last_pure, this)) {}
+
+  const char* name;
+  const PureVirtual* previous;
+};
+
+struct ShimRecord {
+  const Type* base;
+  const Type* shim;
+  const std::type_info* rtti;
+  std::size_t base_offset;
+  std::size_t link_offset;
+};
+
+ILK_API Raw add_shim(const ShimRecord& record) noexcept;
+
+/// One call of a virtual function from C++.
+class Override {
+ public:
+  ILK_API Override(const ShimLink& link, std::string_view name);
+
+  /// False if the class leaves the function alone, or if this is an override's own call to the base.
+  explicit operator bool() const noexcept { return is_overridden_; }
+
+  template <class R, class... Args>
+  R call(Args&&... arguments) const {
+    using Bare = std::remove_cvref_t<R>;
+    const ArgumentPack<Args...> pack(std::forward<Args>(arguments)...);
+    if constexpr (std::is_void_v<R>) {
+      run(pack);
+    } else if constexpr (std::is_reference_v<R> || std::is_pointer_v<R> || std::is_same_v<Bare, std::string_view>) {
+      const Type& type = resolve(type_use<R>);
+      const bool is_const = std::is_reference_v<R> && std::is_const_v<std::remove_reference_t<R>>;
+      return checked(lend(run(pack), is_const ? &type : nullptr).template as<R>());
+    } else {
+      return checked(run(pack).template as<Bare>());
+    }
+  }
+
+ private:
+  template <class T>
+  T checked(Result<T> result) const {
+    if (!result) refuse(result.error());
+    return *std::move(result);
+  }
+
+  ILK_API Value run(const Arguments& arguments) const;
+  /// Has the instance keep a result that nothing else does, after converting it to `referred` if that is given.
+  ILK_API View lend(Value result, const Type* referred) const;
+  [[noreturn]] ILK_API void refuse(Error error) const;
+
+  const Object* instance_;
+  std::string_view name_;
+  bool is_overridden_ = false;
+};
+
+}  // namespace detail
+
+/// The base of a shim for the polymorphic class `Base`. An instance of a run-time subclass holds the shim in place of a
+/// `Base`. Its constructors are those that a description of the shim lists, and the default one.
+template <class Base>
+class Shim : public Base, public detail::ShimLink {
+ public:
+  using Base::Base;
+  using Shimmed = Base;
+
+  /// C++ may own an instance through a unique_ptr. Deleting it then drops that reference.
+  static void operator delete(Shim* shim, std::destroying_delete_t) noexcept {
+    if (shim->ilk_instance) return shim->ilk_instance->release();
+    void* whole = dynamic_cast<void*>(shim);
+    shim->~Shim();
+    ::operator delete(whole);
+  }
+
+  virtual ~Shim() = default;  // NOLINT(modernize-use-override): that of Base may not be virtual.
+};
+
+/// Makes the run-time classes that derive from `S::Shimmed` from now on use the shim S. The base must be described. If
+/// it has a shim already, that one stays.
+template <class S>
+Result<void> add_shim() {
+  using Base = typename S::Shimmed;
+  static_assert(std::is_polymorphic_v<Base>, "only a class with virtual functions needs a shim");
+  static_assert(!std::is_abstract_v<S>, "the shim needs an ILK_OVERRIDE_PURE for each pure virtual function");
+  alignas(S) char room[sizeof(S)];
+  const auto offset = [&](void* (*upcast)(void*)) {
+    return static_cast<std::size_t>(static_cast<char*>(upcast(room)) - room);
+  };
+  return Result<void>::adopt(
+      detail::add_shim({&type_of<Base>(), &detail::resolve(detail::type_use<S>), &typeid(S),
+                        offset(detail::upcast<S, Base>), offset(detail::upcast<S, detail::ShimLink>)}));
+}
+
+}  // namespace ilk
