@@ -1,1 +1,2 @@
+add_subdirectory(c_host)
 add_subdirectory(feed)

@@ -11,5 +11,7 @@
 
 #include <ilk/capi/base.h>
 #include <ilk/capi/module.h>
+#include <ilk/capi/objects.h>
+#include <ilk/capi/reflect.h>
 #include <ilk/capi/types.h>
 #include <ilk/capi/values.h>

@@ -1,6 +1,8 @@
 // Get, set and call, for C. Each has the hit path that C++ has, and leaves every check to its general form.
+#include <array>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "capi/boundary.hpp"
 
@@ -76,47 +78,59 @@ ILK_INLINE bool set_quickly(const Member& member, IlkValue self, IlkValue value,
   return set_by_slot(to_c(&member), self, value, error);
 }
 
-/// Takes the words of plain, unnamed arguments, and gives their signature. For any others it is one that none has.
-ILK_INLINE std::uint64_t take_words(const IlkArguments* arguments, IlkWord* words) {
-  constexpr std::uint64_t unmatched = ~std::uint64_t{0};
-  std::uint64_t signature = detail::empty_signature;
-  if (!arguments) return signature;
-  const auto [values, count, names, name_count] = *arguments;
-  if (!ILK_LIKELY(values) || !ILK_LIKELY(name_count == 0) || !ILK_LIKELY(count <= detail::max_signature_length))
-    return unmatched;
-  static_assert(std::has_single_bit(sizeof(Type)));
-  const std::uintptr_t first_tag = Raw::of(detail::builtin_types[0], Raw::immediate, 0).tag;
-  for (std::size_t position = 0; position < count; ++position) {
-    // Rotating turns any other flag into a high bit.
-    const std::uintptr_t builtin = std::rotr(values[position].tag - first_tag, std::countr_zero(sizeof(Type)));
-    if (!ILK_LIKELY(builtin <= ILK_BUILTIN_DOUBLE)) return unmatched;
-    signature = detail::add_to_signature(signature, static_cast<unsigned>(builtin));
-    words[position] = values[position].payload;
-  }
-  return signature;
-}
-
 [[gnu::noinline, gnu::cold]] bool report_callee(const Member& member, IlkValue* out, IlkError** error) {
   return deliver(Result<Value>(detail::fail_in_callee(member)), out, error);
 }
 
-ILK_INLINE bool call_quickly(const Member& member, IlkValue self, const IlkArguments* arguments, IlkValue* out,
-                             IlkError** error) {
+/// The call of plain, unnamed arguments. It is compiled for each `count`, so that it has no loop.
+template <std::size_t count>
+[[gnu::noinline]] bool call_with_count(const IlkMember* handle, IlkValue self, const IlkArguments* arguments,
+                                       IlkValue* out, IlkError** error) {
+  const Member& member = *from_c(handle);
   const detail::Shortcut& shortcut = MemberAccess::shortcut(member);
   const Raw object = from_c(self).raw();
-  char* address = nullptr;
-  IlkWord words[detail::max_signature_length];
-  if (ILK_LIKELY(MemberAccess::holds(member, object, shortcut.refused)) && ILK_LIKELY(object.locate(address)) &&
-      ILK_LIKELY(take_words(arguments, words) == shortcut.signature)) {
-    try {
-      const IlkWord result =
-          shortcut.thunk(address + shortcut.offset, words, arguments ? arguments->count : 0, nullptr);
-      if (ILK_LIKELY(out)) *out = {shortcut.tag, result};
-      return true;
-    } catch (...) {
-      return report_callee(member, out, error);
-    }
+  if (!ILK_LIKELY(count == 0 || arguments->values)) return call_by_slot(handle, self, arguments, out, error);
+
+  static_assert(std::has_single_bit(sizeof(Type)));
+  const std::uintptr_t first_tag = Raw::of(detail::builtin_types[0], Raw::immediate, 0).tag;
+  std::uint64_t signature = detail::empty_signature;
+  std::uintptr_t distances = 0;
+  IlkWord words[count + (count == 0)];
+  if constexpr (count == 0) words[0] = 0;
+#pragma GCC unroll 12
+  for (std::size_t position = 0; position != count; ++position) {
+    const std::uintptr_t distance = arguments->values[position].tag - first_tag;
+    distances |= distance;
+    signature = detail::add_to_signature(signature, static_cast<unsigned>(distance / sizeof(Type)));
+    IlkWord word = arguments->values[position].payload;
+    asm("" : "+r"(word));  // Or the loads become one wide load, which stalls on the caller's narrow stores.
+    words[position] = word;
   }
+  // Any other bit is a flag, or belongs to a type that is too far away for its five bits of the signature.
+  constexpr std::uintptr_t builtin_bits = 31 * sizeof(Type);
+  char* address = nullptr;
+  if (!ILK_LIKELY((distances & ~builtin_bits) == 0) || !ILK_LIKELY(signature == shortcut.signature) ||
+      !ILK_LIKELY(MemberAccess::holds(member, object, shortcut.refused)) || !ILK_LIKELY(object.locate(address))) {
+    return call_by_slot(handle, self, arguments, out, error);
+  }
+  try {
+    const IlkWord result = shortcut.thunk(address + shortcut.offset, words, count, nullptr);
+    if (ILK_LIKELY(out)) *out = {shortcut.tag, result};
+    return true;
+  } catch (...) {
+    return report_callee(member, out, error);
+  }
+}
+
+constexpr auto calls_by_count = []<std::size_t... count>(std::index_sequence<count...>) {
+  return std::array{call_with_count<count>...};
+}(std::make_index_sequence<detail::max_signature_length + 1>());
+
+ILK_INLINE bool call_quickly(const Member& member, IlkValue self, const IlkArguments* arguments, IlkValue* out,
+                             IlkError** error) {
+  if (!arguments) return call_with_count<0>(to_c(&member), self, arguments, out, error);
+  if (ILK_LIKELY(arguments->name_count == 0) && ILK_LIKELY(arguments->count < calls_by_count.size()))
+    return calls_by_count[arguments->count](to_c(&member), self, arguments, out, error);
   return call_by_slot(to_c(&member), self, arguments, out, error);
 }
 

@@ -42,7 +42,6 @@ Raw check_class(const IlkClassSpec& spec) {
   }
   if (spec.equal && !spec.hash) return fail(ErrorKind::unsupported, {"it has `equal` but no `hash`"});
   if (spec.hash && !spec.equal) return fail(ErrorKind::unsupported, {"it has `hash` but no `equal`"});
-  if (!spec.retain != !spec.release) return fail(ErrorKind::unsupported, {"it needs both `retain` and `release`"});
   return done();
 }
 
@@ -60,9 +59,9 @@ struct NativeField {
 };
 
 /// The Type finds it through its lifecycle.
-class NativeClass final : public IlkLifecycle, public Description {
+class NativeClass final : public CountingLifecycle, public Description {
  public:
-  explicit NativeClass(const IlkClassSpec& spec) : IlkLifecycle{}, spec_(spec), type_(TypeState::make()) {
+  explicit NativeClass(const IlkClassSpec& spec) : CountingLifecycle{}, spec_(spec), type_(TypeState::make()) {
     TypeState::complete(type_, copy_text(spec.name).data(), {.is_aggregate = true});
   }
 
@@ -121,6 +120,8 @@ class NativeClass final : public IlkLifecycle, public Description {
       return fail(ErrorKind::out_of_range, {"it is misaligned: ", *type, " needs ", type->align(), ", the offset is ",
                                             spec.offset, " and the instance is aligned to ", spec_.instance_align});
     }
+    if (type->lifecycle().flags & CountingLifecycle::flag)
+      return fail(ErrorKind::unsupported, {*type, " keeps its own count, so it cannot lie in another struct"});
     if (!type->is_default_constructible() || !type->is_destructible()) return fail_without_default(*type);
     const NativeField field{copy_text(spec.name), &*type, spec.offset, spec.flags != 0, &metadata_with(spec.doc)};
     const auto other = std::ranges::find_if(fields_, [&](const NativeField& each) { return each.overlaps(field); });
@@ -151,9 +152,16 @@ class NativeClass final : public IlkLifecycle, public Description {
       construct = [](const IlkLifecycle* self, void* storage) { of(self).begin(storage); };
     if (spec_.finalize || !managed_.empty())
       destroy = [](const IlkLifecycle* self, void* instance) { of(self).end(instance); };
+    if (spec_.count) {
+      flags |= CountingLifecycle::flag;
+      count = [](const CountingLifecycle* self, void* instance, int change) {
+        return of(self).spec_.count(instance, change);
+      };
+    }
     const auto is_copyable = [](const NativeField& field) { return field.type->is_copyable(); };
-    if ((spec_.finalize && !spec_.copy) || !std::ranges::all_of(managed_, is_copyable)) return;
-    flags |= ILK_CAN_COPY | ILK_CAN_MOVE | ILK_CAN_COPY_ASSIGN | ILK_CAN_MOVE_ASSIGN;
+    if (((spec_.finalize || spec_.count) && !spec_.copy) || !std::ranges::all_of(managed_, is_copyable)) return;
+    flags |= ILK_CAN_COPY | ILK_CAN_MOVE;
+    if (!spec_.count) flags |= ILK_CAN_COPY_ASSIGN | ILK_CAN_MOVE_ASSIGN;
     if (!spec_.copy && managed_.empty()) {
       flags |= ILK_TRIVIAL_COPY;
       return;
@@ -170,7 +178,7 @@ class NativeClass final : public IlkLifecycle, public Description {
     std::size_t begun = 0;
     try {
       for (; begun < managed_.size(); ++begun) begin_field(managed_[begun]);
-      if (IlkError* error = nullptr; !finish(&error)) Error::adopt(failure_from_c(error)).rethrow();
+      if (IlkError* error = nullptr; !finish(&error)) relay(Error::adopt(failure_from_c(error)));
     } catch (...) {
       end_fields(instance, begun);
       throw;
@@ -212,9 +220,9 @@ class NativeClass final : public IlkLifecycle, public Description {
     end_fields(instance, managed_.size());
   }
 
-  void end_fields(void* instance, std::size_t count) const {
-    while (count > 0) {
-      const NativeField& field = managed_[--count];
+  void end_fields(void* instance, std::size_t begun) const {
+    while (begun > 0) {
+      const NativeField& field = managed_[--begun];
       const IlkLifecycle& lifecycle = field.type->lifecycle();
       if (lifecycle.destroy) lifecycle.destroy(&lifecycle, field.in(instance));
     }

@@ -13,6 +13,13 @@
 #define ILK_QUICK ILK_API extern inline __attribute__((gnu_inline))
 #endif
 
+/* A function that is called without the jump through the procedure linkage table. */
+#if __has_attribute(noplt)
+#define ILK_HOT_API ILK_API __attribute__((noplt))
+#else
+#define ILK_HOT_API ILK_API
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -117,8 +124,8 @@ ILK_QUICK bool ilk_value_to_double(IlkValue value, double* out, IlkError** error
 }
 
 /* Both do nothing for a null handle. Any thread may call them; the last release ends the object at once. */
-ILK_API IlkObject* ilk_object_retain(const IlkObject* object);
-ILK_API void ilk_object_release(const IlkObject* object);
+ILK_HOT_API IlkObject* ilk_object_retain(const IlkObject* object);
+ILK_HOT_API void ilk_object_release(const IlkObject* object);
 
 /* A counted value's object stands 16 bytes before its payload. Both do nothing for any other value, so retaining a
  * borrow does not make it last; ilk_value_copy does. */

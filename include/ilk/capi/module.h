@@ -18,22 +18,22 @@ ILK_API void ilk_scope_add_function(IlkScope* module, const IlkFunctionSpec* spe
 }
 #else
 
+#define ILK_DETAIL_C_PART __attribute__((used, section("ilk_modules"), aligned(_Alignof(IlkModulePart))))
+
 /* Begins a block of descriptions, as ILK_MODULE does in C++. A source file may hold one, and a module many.
  *
  *     ILK_C_MODULE(counters, module) { ilk_scope_add_class(module, &counter_class); } */
-#define ILK_C_MODULE(name, scope)                                                                                 \
-  ILK_DETAIL_ELF_NOTE(ILK_MODULE_NOTE_TYPE, ILK_ABI_VERSION);                                                     \
-  ILK_LOCAL extern IlkModulePart __start_ilk_modules[], __stop_ilk_modules[];                                     \
-  ILK_API const IlkModulePart* ilk_module_entry(size_t* count);                                                   \
-  __attribute__((weak)) const IlkModulePart* ilk_module_entry(size_t* count) {                                    \
-    *count = (size_t)(__stop_ilk_modules - __start_ilk_modules);                                                  \
-    return __start_ilk_modules;                                                                                   \
-  }                                                                                                               \
-  static void ilk_describe_##name(IlkScope*);                                                                     \
-  __attribute__((used, section("ilk_modules"),                                                                    \
-                 aligned(_Alignof(IlkModulePart)))) static IlkModulePart ilk_part_##name = {#name,                \
-                                                                                            ilk_describe_##name}; \
-  ILK_API const IlkModulePart* const ilk_module_##name = &ilk_part_##name;                                        \
+#define ILK_C_MODULE(name, scope)                                                        \
+  ILK_DETAIL_ELF_NOTE(ILK_MODULE_NOTE_TYPE, ILK_ABI_VERSION);                            \
+  ILK_LOCAL extern IlkModulePart __start_ilk_modules[], __stop_ilk_modules[];            \
+  ILK_API const IlkModulePart* ilk_module_entry(size_t* count);                          \
+  __attribute__((weak)) const IlkModulePart* ilk_module_entry(size_t* count) {           \
+    *count = (size_t)(__stop_ilk_modules - __start_ilk_modules);                         \
+    return __start_ilk_modules;                                                          \
+  }                                                                                      \
+  static void ilk_describe_##name(IlkScope*);                                            \
+  ILK_DETAIL_C_PART static IlkModulePart ilk_part_##name = {#name, ilk_describe_##name}; \
+  ILK_API const IlkModulePart* const ilk_module_##name = &ilk_part_##name;               \
   static void ilk_describe_##name(IlkScope* scope)
 
 #endif

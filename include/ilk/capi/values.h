@@ -46,13 +46,13 @@ ILK_API bool ilk_value_get_text(IlkValue value, IlkText* out, IlkError** error);
 ILK_API bool ilk_value_get_elem(IlkValue value, IlkValue* out, IlkError** error);
 
 /* A scalar member is copied. A struct is not: the result refers to it in place, and keeps a counted `self` alive. */
-ILK_API bool ilk_value_copy_attr(IlkValue self, IlkText name, IlkValue* out, IlkError** error);
+ILK_HOT_API bool ilk_value_copy_attr(IlkValue self, IlkText name, IlkValue* out, IlkError** error);
 /* These convert `value` first, so after a failure the target is as it was. */
-ILK_API bool ilk_value_set_attr(IlkValue self, IlkText name, IlkValue value, IlkError** error);
+ILK_HOT_API bool ilk_value_set_attr(IlkValue self, IlkText name, IlkValue value, IlkError** error);
 ILK_API bool ilk_value_assign(IlkValue target, IlkValue value, IlkError** error);
 /* Calls the overload that fits best. */
-ILK_API bool ilk_value_call(IlkValue self, IlkText name, const IlkArguments* arguments, IlkValue* out,
-                            IlkError** error);
+ILK_HOT_API bool ilk_value_call(IlkValue self, IlkText name, const IlkArguments* arguments, IlkValue* out,
+                                IlkError** error);
 /* Calls the value itself: a function, a bound method, or an object that has an operator(). */
 ILK_API bool ilk_value_invoke(IlkValue callable, const IlkArguments* arguments, IlkValue* out, IlkError** error);
 
@@ -63,10 +63,10 @@ ILK_API bool ilk_type_call(const IlkType* type, IlkText name, const IlkArguments
                            IlkError** error);
 
 /* The same without the look-up. `self` is ilk_void() for a static member. */
-ILK_API bool ilk_member_copy_value(const IlkMember* member, IlkValue self, IlkValue* out, IlkError** error);
-ILK_API bool ilk_member_set_value(const IlkMember* member, IlkValue self, IlkValue value, IlkError** error);
-ILK_API bool ilk_member_call(const IlkMember* member, IlkValue self, const IlkArguments* arguments, IlkValue* out,
-                             IlkError** error);
+ILK_HOT_API bool ilk_member_copy_value(const IlkMember* member, IlkValue self, IlkValue* out, IlkError** error);
+ILK_HOT_API bool ilk_member_set_value(const IlkMember* member, IlkValue self, IlkValue value, IlkError** error);
+ILK_HOT_API bool ilk_member_call(const IlkMember* member, IlkValue self, const IlkArguments* arguments, IlkValue* out,
+                                 IlkError** error);
 
 /* Of a string or a container. */
 ILK_API bool ilk_value_get_length(IlkValue value, size_t* out, IlkError** error);

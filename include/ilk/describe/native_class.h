@@ -67,7 +67,8 @@ typedef struct IlkClassSpec {
   int (*format)(const void* self, char* buffer, size_t capacity);
   int (*describe)(const void* self, char* buffer, size_t capacity);
 
-  /* Both or neither: the struct's own count of references. See ilk_object_create_for_instance. */
-  void (*retain)(void* self);
-  void (*release)(void* self);
+  /* The struct's own count of references, in place of libilk's. It adds `change`, which is 1, -1 or 0, and gives the
+   * count, on any thread. `init` and `copy` must leave the count at 1, and the release that brings it to 0 ends the
+   * object. Such a class is copied only by `copy`, is never assigned, and has no weak references. */
+  uint64_t (*count)(void* self, int change);
 } IlkClassSpec;
