@@ -59,7 +59,7 @@ inline const Composed* composed_of(const Type& type) noexcept {
 
 /// Whether it is composed, or a name for a composed type, and of this kind.
 inline bool is_counted(const Type& type, Kind kind) noexcept {
-  return type.kind() == kind && has_shape(type, ILK_SHAPE_COUNTED);
+  return type.kind() == kind && has_shape(type, ILK_SHAPE_COUNTED) && composed_of(type);
 }
 
 /// An error for a function that returns a Result.

@@ -1,4 +1,6 @@
 // Calls through a composed func type, whose parameters and results are known only at run time.
+#include <ilk/reflect/values.hpp>
+
 #include "core/function.hpp"
 #include "reflect/composed.hpp"
 
@@ -91,7 +93,11 @@ Raw call_as(const Type& signature, Raw target, Raw receiver, const Arguments& ar
     if (passed.failed()) return within(passed, {"argument ", position + 1, ": "});
     views[count++] = View(passed);
   }
-  const Raw given = invoke_value(target, {{views, count}});
+  // A target that gathers its own arguments must not get them gathered already.
+  const bool spreads = has_shape(signature, ILK_SHAPE_VARIADIC) && is_counted(target.type(), Kind::func) &&
+                       has_shape(target.type(), ILK_SHAPE_VARIADIC);
+  const Raw given =
+      spreads ? detach(invoke_spread(View(target), {views, count})) : invoke_value(target, {{views, count}});
   if (given.failed()) return given;
   const Raw result = convert_result(Value::adopt(given), signature);
   if (!result.failed()) return result;

@@ -53,8 +53,13 @@ std::optional<std::string> take_quoted(std::string_view& tag) {
   std::string text;
   for (std::size_t at = 1; at < tag.size(); ++at) {
     if (tag[at] == '"') return tag.remove_prefix(at + 1), text;
-    if (tag[at] == '\\' && ++at == tag.size()) break;
-    text += tag[at];
+    if (tag[at] != '\\') {
+      text += tag[at];
+      continue;
+    }
+    const std::size_t escape = ++at < tag.size() ? std::string_view("\"\\nrt").find(tag[at]) : std::string_view::npos;
+    if (escape == std::string_view::npos) break;
+    text += "\"\\\n\r\t"[escape];
   }
   return std::nullopt;
 }

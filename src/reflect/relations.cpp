@@ -5,6 +5,7 @@
 #include <ilk/reflect/queries.hpp>
 #include <ilk/reflect/relations.hpp>
 
+#include "core/function.hpp"
 #include "core/immortal.hpp"
 #include "reflect/embedding.hpp"
 #include "reflect/relations.hpp"
@@ -70,13 +71,20 @@ bool overload_fits(const Overload& overload, const Type& signature) {
   return spell_parts(parameters, signature.parameters()) && spell_parts(results, signature.results());
 }
 
+/// The methods of a class that is made at run time have no signatures, so the name is enough.
+bool has_untyped_method(const Type& type, std::string_view name) {
+  if (!type.is_run_time_class()) return false;
+  const Result<Value> method = type.get(name);
+  return method && is_callable(method->type());
+}
+
 bool has_methods_of(const Type& type, const Type& interface) {
   const Composed* wanted = composed_of(interface);
   if (!wanted || wanted->methods.empty()) return true;
   const auto is_this = [&](const Implementer& each) { return each.id == type.id(); };
   if (wanted->implementers.find(type.id(), is_this)) return true;
   if (missing_method(type, interface)) return false;
-  if (const auto lock = lock_registry(); type.is_immortal())
+  if (const auto lock = lock_registry(); !embedded_target(type).is_run_time_class())
     wanted->implementers.insert(make_immortal<Implementer>(type.id()));
   return true;
 }
@@ -106,6 +114,8 @@ bool is_comparable_type(const Type& type, std::set<const Type*>& seen) {
     case Kind::variant:
       return std::ranges::all_of(structure_of(type).parts, is_comparable);
     case Kind::structure:
+      if (!composed_of(underlying_type(type)) && type.has_hidden_state())
+        return type.find_member("operator==") != nullptr;
       return std::ranges::all_of(declared_fields(type), is_comparable);
     default:
       return true;
@@ -134,6 +144,7 @@ const DeclaredMethod* missing_method(const Type& type, const Type& interface) {
   if (!composed_of(interface)) return nullptr;
   const MethodSet set(type);
   for (const DeclaredMethod& wanted : composed_of(interface)->methods) {
+    if (has_untyped_method(embedded_target(type), wanted.name)) continue;
     const auto found = std::ranges::find(set.methods, wanted.name, &Selection::name);
     if (found == set.methods.end()) return &wanted;
     const auto fits = [&](const Overload* each) { return set.includes(*each) && overload_fits(*each, *wanted.type); };
@@ -153,7 +164,7 @@ Route route_to_composed(Raw from, const Type& to) {
 }
 
 Conversion conversion_between(const Type& from, const Type& to) {
-  if (to.kind() == Kind::interface) return has_methods_of(from, to) ? Conversion::implicit : Conversion::none;
+  if (to.kind() == Kind::interface && has_methods_of(from, to)) return Conversion::implicit;
   if (is_directly_assignable(from, to) || same_underlying_but_for_tags(from, to)) return Conversion::same_bytes;
   if (is_arithmetic(from) && is_arithmetic(to)) return Conversion::number;
   if (is_complex(from.kind()) && is_complex(to.kind())) return Conversion::complex;

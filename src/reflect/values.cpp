@@ -114,8 +114,8 @@ Result<bool> is_nil(const Handle& value) noexcept {
     case Kind::slice:
     case Kind::map:
     case Kind::chan:
-      return !value.address() ||
-             (value.type().has_shape(ILK_SHAPE_COUNTED) && !*static_cast<const Ref<const Object>*>(value.address()));
+      return !value.address() || (detail::is_counted(value.type(), value.kind()) &&
+                                  !*static_cast<const Ref<const Object>*>(value.address()));
     default:
       return detail::rejection(ErrorKind::wrong_type, {"a ", value.type(), " cannot be nil"});
   }
@@ -137,6 +137,17 @@ Result<Value> field_of(const Handle& value, std::span<const std::size_t> index) 
   return Result<Value>(guarded([&] {
     const Result<std::vector<detail::DeclaredField>> way = detail::way_along(value.type(), index);
     return way ? detail::descend(value.raw(), *way) : way.error().detach();
+  }));
+}
+
+Result<Value> element_of(const Handle& sequence, std::size_t position) noexcept {
+  return Result<Value>(guarded([&] {
+    const Raw element = detail::detach(View(sequence.raw()).index(position));
+    if (element.failed() || (element.tag & Raw::immediate)) return element;
+    const bool has_backing = detail::is_counted(sequence.type(), Kind::slice);
+    return detail::borrow(element, has_backing
+                                       ? static_cast<const detail::SliceHeader*>(sequence.address())->backing.get()
+                                       : detail::Heap::owner_of(sequence.raw()));
   }));
 }
 

@@ -151,6 +151,21 @@ TEST(Named, ATypeEmbeddedBeforeItIsDefinedStillPromotes) {
   EXPECT_EQ(early.get<int>("x").value(), 4);
 }
 
+TEST(Named, NumbersTextAndCompiledContainersKeepTheirBehaviour) {
+  const Value length = make_function(
+      [](const Arguments& arguments) -> Result<Value> { return Value::of(arguments.values[0].len().value()); });
+  const std::vector<MethodDefinition> methods = {{"size", func({}, {&integer}), length}};
+  const Type& sized = interface_of({{"size", func({}, {&integer})}}).value();
+  const Value word = called("Word", text, methods).create("four").value();
+  const Value row = called("Row", type_of<std::vector<int>>(), methods).create().value();
+  row.append(1).value();
+
+  EXPECT_EQ(as<int>(sized.create(word).value().call("size")), 4);
+  EXPECT_EQ(as<int>(sized.create(row).value().call("size")), 1);
+  EXPECT_EQ(word.as<std::string>().value(), "four");
+  EXPECT_TRUE(fails(called("Small", type_of<std::uint8_t>()).create(300), ErrorKind::out_of_range));
+}
+
 TEST(Queries, OfTheWrongKindOrPastTheEndAreErrors) {
   EXPECT_TRUE(fails(elem_type(integer), ErrorKind::wrong_type, {"int32"}));
   EXPECT_TRUE(fails(key_type(list(integer)), ErrorKind::wrong_type));
@@ -165,6 +180,7 @@ TEST(Queries, OfTheWrongKindOrPastTheEndAreErrors) {
 TEST(Queries, ReadTagsLeftToRight) {
   EXPECT_EQ(tag_value(R"(a:"1"  b:"x\"y" b:"z")", "b"), "x\"y");
   EXPECT_EQ(tag_value(R"(a:"")", "a"), "");
+  EXPECT_EQ(tag_value(R"(a:"\\n\n")", "a"), "\\n\n");
   EXPECT_EQ(tag_value(R"(a:1 b:"2")", "b"), std::nullopt);
   EXPECT_EQ(tag_value(R"(a:"open\)", "a"), std::nullopt);
 }
@@ -221,6 +237,8 @@ TEST(Relations, FollowGo) {
   EXPECT_TRUE(convertible_to(numbers, array_of(2, integer).value()));
   EXPECT_FALSE(convertible_to(array_of(2, integer).value(), numbers));
   EXPECT_FALSE(convertible_to(type_of<bool>(), integer));
+  EXPECT_TRUE(convertible_to(interface_of({{"m", func({&tagged}, {})}}).value(),
+                             interface_of({{"m", func({&plain}, {})}}).value()));
   EXPECT_TRUE(comparable(record({{"a", pointer(numbers)}, {"b", both}})));
   EXPECT_FALSE(comparable(array_of(0, numbers).value()));
 }

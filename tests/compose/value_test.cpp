@@ -138,6 +138,14 @@ TEST(Slice, SharesItsBackingUntilItOutgrowsIt) {
   EXPECT_THAT(numbers(slice(slice(whole, 0, 1).value(), 1, 3).value()), ElementsAre(2, 30));
 }
 
+TEST(Slice, AnElementOutlivesTheGrowthOfItsSlice) {
+  const Value words = list(text).create(std::vector<std::string>{std::string(40, 'a')}).value();
+  const Value first = address_of(element_of(words, 0).value()).value();
+  for (int count = 0; count < 100; ++count) words.append("b").value();
+  EXPECT_EQ(first.elem()->as<std::string>().value(), std::string(40, 'a'));
+  EXPECT_TRUE(fails(element_of(words, 101), ErrorKind::out_of_range));
+}
+
 TEST(Slice, BadBoundsAndWritesLeaveItAsItWas) {
   const Value whole = numbers_of({1, 2});
   EXPECT_TRUE(fails(slice(whole, 2, 1), ErrorKind::out_of_range));
@@ -205,6 +213,7 @@ TEST(Func, GathersVariadicArgumentsAndReachesCppTyped) {
   EXPECT_EQ(total.invoke(1).value().type(), type_of<double>());
   EXPECT_EQ(as<double>(invoke_spread(total, arguments)), 6);
   EXPECT_EQ((total.as<std::function<double(int, int, long)>>().value()(1, 2, 4)), 7);
+  EXPECT_EQ(as<int>(make_func(func_of({&list(integer)}, {&integer}, true).value(), total).value().invoke(1, 2, 3)), 6);
   EXPECT_TRUE(fails(total.invoke(1, 2.5), ErrorKind::out_of_range, {"argument 2"}));
   EXPECT_TRUE(fails(total.invoke(), ErrorKind::wrong_arguments, {"at least 1"}));
   EXPECT_TRUE(fails(zero(total.type()).value().invoke(1), ErrorKind::null_value));
@@ -218,6 +227,8 @@ TEST(Func, ConvertsSeveralResults) {
   const Value results = calling(several("a", 2)).value();
   EXPECT_EQ(results.get<std::string>("0").value(), "a");
   EXPECT_EQ(results.get("1").value().type(), type_of<std::uint8_t>());
+  const Value pair = make_func(type, [](const Arguments&) { return Result<Value>(several("b", 3)); }).value();
+  EXPECT_EQ((pair.as<std::function<std::pair<std::string, int>()>>().value()().second), 3);
   EXPECT_TRUE(fails(calling(several("a", 300)), ErrorKind::out_of_range, {"result"}));
   EXPECT_TRUE(fails(calling(Value::of(1)), ErrorKind::wrong_type, {"2 values"}));
 }

@@ -69,6 +69,7 @@ ILK_API Result<const Type&> named_type(std::string_view name, const Type& underl
 
 /// The two halves of `named_type`, for a type that mentions itself. In between it is opaque, and may be the element of
 /// a pointer, a slice, a map or a channel, or part of a func. After a failure `define_type` may be tried again.
+/// No other thread may use the type while it is being defined.
 ///
 ///     const ilk::Type& link = ilk::declare_type("Link").value();
 ///     ilk::define_type(link, ilk::struct_of({{"next", ilk::pointer_to(link).value()}}).value()).value();

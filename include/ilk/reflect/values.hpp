@@ -19,6 +19,9 @@ ILK_API Result<Value> address_of(const Handle& value) noexcept;
 ILK_API Result<Value> field_of(const Handle& value, std::size_t position) noexcept;
 ILK_API Result<Value> field_of(const Handle& value, std::span<const std::size_t> index) noexcept;
 
+/// As `View::index`. An element of a composed slice stays valid whatever becomes of the slice.
+ILK_API Result<Value> element_of(const Handle& sequence, std::size_t position) noexcept;
+
 /// `type` is any slice or map type, composed or compiled.
 ILK_API Result<Value> make_slice(const Type& type, std::size_t length, std::size_t capacity) noexcept;
 ILK_API Result<Value> make_map(const Type& type) noexcept;
