@@ -1,7 +1,9 @@
 // What the files of the objects layer share. These functions let exceptions through.
 #pragma once
 
-#include <ilk/objects.hpp>
+#include <ilk/objects/collections.hpp>
+#include <ilk/objects/dict.hpp>
+#include <ilk/objects/weak.hpp>
 
 #include "core/container.hpp"
 #include "core/ownership.hpp"
