@@ -51,13 +51,29 @@ ILK_INLINE const Member* member_in_table(IlkValue self, IlkText name) {
   return MemberAccess::find(from_c(self).type().table(), {name.data, name.size});
 }
 
+/// In one wide store. A caller often copies the value with one wide load, which would stall on two narrow stores.
+ILK_INLINE bool store_whole(IlkValue* out, Raw value) {
+  using Pair [[gnu::vector_size(16)]] = std::uint64_t;
+  Pair pair{value.tag, value.payload};
+#ifdef __x86_64__
+  asm("" : "+x"(pair));
+#endif
+  std::memcpy(out, &pair, sizeof pair);
+  return true;
+}
+
+[[gnu::noinline, gnu::cold]] bool report_failure(Raw failure, IlkValue* out, IlkError** error) {
+  return deliver(Result<Value>(failure), out, error);
+}
+
 // A null handle matches no shortcut, so these need not test for one.
 
 ILK_INLINE bool copy_quickly(const Member& member, IlkValue self, IlkValue* out, IlkError** error) {
   const Raw object = from_c(self).raw();
-  if (ILK_LIKELY(out) && ILK_LIKELY(MemberAccess::holds(member, object)))
-    return deliver(Result<Value>(MemberAccess::get(member, object, true)), out, error);
-  return copy_by_slot(to_c(&member), self, out, error);
+  if (!ILK_LIKELY(out) || !ILK_LIKELY(MemberAccess::holds(member, object)))
+    return copy_by_slot(to_c(&member), self, out, error);
+  const Raw got = MemberAccess::get(member, object, true);
+  return got.failed() ? report_failure(got, out, error) : store_whole(out, got);
 }
 
 ILK_INLINE bool set_quickly(const Member& member, IlkValue self, IlkValue value, IlkError** error) {
@@ -76,10 +92,6 @@ ILK_INLINE bool set_quickly(const Member& member, IlkValue self, IlkValue value,
     return store(static_cast<std::uint16_t>(value.payload));
   }
   return set_by_slot(to_c(&member), self, value, error);
-}
-
-[[gnu::noinline, gnu::cold]] bool report_callee(const Member& member, IlkValue* out, IlkError** error) {
-  return deliver(Result<Value>(detail::fail_in_callee(member)), out, error);
 }
 
 /// The call of plain, unnamed arguments. It is compiled for each `count`, so that it has no loop.
@@ -115,10 +127,9 @@ template <std::size_t count>
   }
   try {
     const IlkWord result = shortcut.thunk(address + shortcut.offset, words, count, nullptr);
-    if (ILK_LIKELY(out)) *out = {shortcut.tag, result};
-    return true;
+    return !ILK_LIKELY(out) || store_whole(out, {shortcut.tag, result});
   } catch (...) {
-    return report_callee(member, out, error);
+    return report_failure(detail::fail_in_callee(member), out, error);
   }
 }
 

@@ -101,10 +101,16 @@ ILK_QUICK IlkValue ilk_null(void) {
  * for one value of `type`, and is left alone on failure. */
 ILK_API bool ilk_value_to_scalar(IlkValue value, const IlkType* type, void* out, IlkError** error);
 
-#define ILK_DETAIL_TO_SCALAR(builtin)                                                                                  \
-  const IlkType* const type = ilk_builtin_types[builtin];                                                              \
-  if (!out || value.tag != ((uintptr_t)type | ILK_TAG_IMMEDIATE)) return ilk_value_to_scalar(value, type, out, error); \
-  memcpy(out, &value.payload, sizeof *out);                                                                            \
+/* A conversion goes through a word of its own, so that the caller's variable can stay in a register. */
+#define ILK_DETAIL_TO_SCALAR(builtin)                                            \
+  const IlkType* const type = ilk_builtin_types[builtin];                        \
+  IlkWord word = value.payload;                                                  \
+  if (__builtin_expect(value.tag != ((uintptr_t)type | ILK_TAG_IMMEDIATE), 0)) { \
+    IlkWord converted = 0;                                                       \
+    if (!ilk_value_to_scalar(value, type, &converted, error)) return false;      \
+    word = converted;                                                            \
+  }                                                                              \
+  if (out) memcpy(out, &word, sizeof *out);                                      \
   return true
 
 ILK_QUICK bool ilk_value_to_bool(IlkValue value, bool* out, IlkError** error) {
@@ -134,7 +140,7 @@ ILK_QUICK IlkValue ilk_value_retain(IlkValue value) {
   return value;
 }
 ILK_QUICK void ilk_value_release(IlkValue value) {
-  if (value.tag & ILK_TAG_COUNTED) ilk_object_release((const IlkObject*)(value.payload - 16));
+  if (__builtin_expect(value.tag & ILK_TAG_COUNTED, 0)) ilk_object_release((const IlkObject*)(value.payload - 16));
 }
 
 #ifdef __cplusplus
