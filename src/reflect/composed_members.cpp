@@ -41,9 +41,7 @@ template <class Use>
 Raw with_promoted(const Member& member, Raw self, std::string_view verb, Use use) noexcept {
   return with_owner(member, self, verb, [&](const Value& object) {
     const Selection& selection = selection_of(member);
-    std::vector<DeclaredField> way(selection.way.begin(), selection.way.end() - selection.is_field());
-    way.back().is_exported = true;  // It is only passed through.
-    Value holder = Value::adopt(descend(object.raw(), way));
+    Value holder = Value::adopt(descend(object.raw(), std::span(selection.way).first(selection.depth()), true));
     if (!holder.raw().failed() && holder.kind() == Kind::pointer) holder = Value::adopt(indirect(holder.raw()));
     if (holder.raw().failed()) return holder.detach();
     const Result<const Member&> promoted = selection.owner->member(selection.name);

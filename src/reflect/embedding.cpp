@@ -153,7 +153,7 @@ Raw indirect(Raw value) {
                                                       : borrow(target, Heap::owner_of(value));
 }
 
-Raw descend(Raw value, std::span<const DeclaredField> way) {
+Raw descend(Raw value, std::span<const DeclaredField> way, bool goes_on) {
   Value at{View(value)};
   for (const DeclaredField& field : way) {
     if (at.kind() == Kind::pointer) at = Value::adopt(indirect(at.raw()));
@@ -162,7 +162,7 @@ Raw descend(Raw value, std::span<const DeclaredField> way) {
     const Raw place = place_of(at.raw());
     if (place.failed()) return place;
     // As in Go, what an unexported embedded field exports can be written.
-    const bool is_passed = field.is_embedded && &field != &way.back();
+    const bool is_passed = field.is_embedded && (goes_on || &field != &way.back());
     const bool is_fixed = field.member ? field.member->is_read_only() : !field.is_exported && !is_passed;
     const IlkWord address = field.upcast ? word(field.upcast(pointer(place.payload))) : place.payload + field.offset;
     const Raw part = Raw::of(*field.type, is_fixed ? Raw::read_only : place.tag & Raw::read_only, address);

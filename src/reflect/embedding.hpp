@@ -48,8 +48,9 @@ inline const Type& embedded_target(const Type& type) noexcept {
 /// The fields that an index path leads through, of which there is at least one.
 Result<std::vector<DeclaredField>> way_along(const Type& type, std::span<const std::size_t> index);
 
-/// The value that the fields of `way` lead to from `value`, in place. It keeps its owner alive.
-Raw descend(Raw value, std::span<const DeclaredField> way);
+/// The value that the fields of `way` lead to from `value`, in place. It keeps its owner alive. `goes_on` says that
+/// the last field too is only passed through.
+Raw descend(Raw value, std::span<const DeclaredField> way, bool goes_on = false);
 
 /// `value` itself, or what it leads to if it is a pointer or holds another. It keeps its owner alive.
 Raw indirect(Raw value);
