@@ -1,8 +1,6 @@
 // Get, set and call, for C. Each has the hit path that C++ has, and leaves every check to its general form.
-#include <array>
 #include <bit>
 #include <cstring>
-#include <utility>
 
 #include "capi/boundary.hpp"
 
@@ -96,8 +94,8 @@ ILK_INLINE bool set_quickly(const Member& member, IlkValue self, IlkValue value,
 
 /// The call of plain, unnamed arguments. It is compiled for each `count`, so that it has no loop.
 template <std::size_t count>
-[[gnu::noinline]] bool call_with_count(const IlkMember* handle, IlkValue self, const IlkArguments* arguments,
-                                       IlkValue* out, IlkError** error) {
+ILK_INLINE bool call_with_count(const IlkMember* handle, IlkValue self, const IlkArguments* arguments, IlkValue* out,
+                                IlkError** error) {
   const Member& member = *from_c(handle);
   const detail::Shortcut& shortcut = MemberAccess::shortcut(member);
   const Raw object = from_c(self).raw();
@@ -109,7 +107,7 @@ template <std::size_t count>
   std::uintptr_t distances = 0;
   IlkWord words[count + (count == 0)];
   if constexpr (count == 0) words[0] = 0;
-#pragma GCC unroll 12
+#pragma GCC unroll 4
   for (std::size_t position = 0; position != count; ++position) {
     const std::uintptr_t distance = arguments->values[position].tag - first_tag;
     distances |= distance;
@@ -133,16 +131,19 @@ template <std::size_t count>
   }
 }
 
-constexpr auto calls_by_count = []<std::size_t... count>(std::index_sequence<count...>) {
-  return std::array{call_with_count<count>...};
-}(std::make_index_sequence<detail::max_signature_length + 1>());
-
+/// Calls with more arguments than these take the library's own quick way.
 ILK_INLINE bool call_quickly(const Member& member, IlkValue self, const IlkArguments* arguments, IlkValue* out,
                              IlkError** error) {
-  if (!arguments) return call_with_count<0>(to_c(&member), self, arguments, out, error);
-  if (ILK_LIKELY(arguments->name_count == 0) && ILK_LIKELY(arguments->count < calls_by_count.size()))
-    return calls_by_count[arguments->count](to_c(&member), self, arguments, out, error);
-  return call_by_slot(to_c(&member), self, arguments, out, error);
+  const IlkMember* handle = to_c(&member);
+  if (!arguments) return call_with_count<0>(handle, self, arguments, out, error);
+  if (ILK_LIKELY(arguments->name_count == 0)) {
+    if (arguments->count == 1) return call_with_count<1>(handle, self, arguments, out, error);
+    if (arguments->count == 2) return call_with_count<2>(handle, self, arguments, out, error);
+    if (arguments->count == 3) return call_with_count<3>(handle, self, arguments, out, error);
+    if (arguments->count == 4) return call_with_count<4>(handle, self, arguments, out, error);
+    if (arguments->count == 0) return call_with_count<0>(handle, self, arguments, out, error);
+  }
+  return call_by_slot(handle, self, arguments, out, error);
 }
 
 }  // namespace
