@@ -13,11 +13,12 @@ const std::string shop = ILK_TEST_MODULES "/tool_shop.so";
 std::string show(const char* name) { return run_ilk({"show", shop, name}).out; }
 
 TEST(Types, PrintsOneALineSortedByName) {
-  EXPECT_EQ(run_ilk({"types", shop}).out, "shop::Item\nshop::Shirt\nshop::Size\nshop::table::Column\n");
+  EXPECT_EQ(run_ilk({"types", shop}).out,
+            "decltype(shop::Shirt::label)\nshop::Item\nshop::Shirt\nshop::Size\nshop::table::Column\n");
 }
 
 TEST(Types, JsonAddsKindsAndSizes) {
-  EXPECT_EQ(json::parse(run_ilk({"types", shop, "--json"}).out).at(3),
+  EXPECT_EQ(json::parse(run_ilk({"types", shop, "--json"}).out).at(4),
             json({{"name", "shop::table::Column"}, {"kind", "struct"}, {"size", 4}, {"align", 4}}));
 }
 
@@ -102,7 +103,7 @@ TEST(Show, AMisspeltNameGetsTheNearest) {
 TEST(Skipped, NothingIsAnEmptyList) { EXPECT_EQ(run_ilk({"skipped", shop, "--json"}).out, "[]\n"); }
 
 TEST(Check, CountsWhatAModuleDescribes) {
-  EXPECT_EQ(run_ilk({"check", shop}).out, shop + ": 4 types, 1 global, 0 declarations skipped\n");
+  EXPECT_EQ(run_ilk({"check", shop}).out, shop + ": 5 types, 1 global, 0 declarations skipped\n");
 }
 
 TEST(Loading, AMissingFileIsNamed) {

@@ -137,10 +137,12 @@ std::vector<const Type*> types_by_name(const Module& module) {
 
 /// The scope that directly holds a qualified name: "a::b" for "a::b::c<d::e>", and "" for a global name.
 std::string_view scope_of(std::string_view name) {
+  constexpr std::string_view unnamed = "decltype(";  // The type of a field belongs where the field does.
+  if (name.starts_with(unnamed) && name.find(')') == name.size() - 1) return scope_of(name.substr(unnamed.size()));
   std::size_t end = 0;
   int depth = 0;
   for (std::size_t at = 0; at < name.size(); ++at) {
-    depth += (name[at] == '<') - (name[at] == '>');
+    depth += (name[at] == '<' || name[at] == '(') - (name[at] == '>' || name[at] == ')');
     if (depth != 0 || !name.substr(at).starts_with("::")) continue;
     end = at;
     if (name.substr(at).starts_with("::operator ")) break;  // What follows is a type, with scopes of its own.

@@ -21,6 +21,8 @@ struct Shirt : Item {
   void restock(int amount) { stock += amount; }
   Size size = Size::small;
   int stock = 0;
+  struct {
+  } label [[no_unique_address]];
 };
 
 double with_tax(double amount) { return amount * 1.2; }
@@ -39,6 +41,7 @@ ILK_MODULE(tool_shop, m) {
       .field<&Shirt::size>("size", Column{12})
       .field<&Shirt::stock>("stock", ilk::range(0, 99))
       .method<&Shirt::restock>("restock", "amount");
+  m.type<decltype(Shirt::label)>("decltype(shop::Shirt::label)");
   m.function<&with_tax>("shop::with_tax", "amount");
   m.alias<Shirt>("shop::Top");
 }
