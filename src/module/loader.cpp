@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <optional>
 #include <system_error>
 
@@ -111,8 +112,8 @@ std::string loader_error() {
 
 Result<std::span<const IlkModulePart>> open_module(const std::string& path) {
   if (std::optional<std::string> fault = find_fault(path)) return Error(ErrorKind::bad_module, std::move(*fault));
-  // Without a slash, dlopen would search the library path and not the file that was just checked.
-  const std::string file = path.find('/') == std::string::npos ? "./" + path : path;
+  // Given a relative path, dlopen would search the library path, or give what that path meant in another folder.
+  const std::filesystem::path file = std::filesystem::absolute(path);
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
   void* entry = library ? dlsym(library, ILK_MODULE_ENTRY_NAME) : nullptr;
   if (!entry) return Error(ErrorKind::bad_module, loader_error());

@@ -35,6 +35,23 @@ TEST(Load, GivesTypesByNameToAHostThatHasNoHeader) {
   EXPECT_EQ(load("flat"), module);
 }
 
+TEST(Load, TakesARelativePathFromTheCurrentFolderEachTime) {
+  namespace fs = std::filesystem;
+  const fs::path start = fs::current_path();
+  const fs::path root = testing::TempDir() + "folders-" + std::to_string(getpid());
+  const auto load_in_folder = [&](const std::string& variant) {
+    fs::create_directories(root / variant);
+    fs::create_symlink(path_of(variant), root / variant / "module.so");
+    fs::current_path(root / variant);
+    const ilk::Result<ilk::Module> module = ilk::load("module.so");
+    fs::current_path(start);
+    return module.value();
+  };
+  EXPECT_EQ(load_in_folder("flat"), load("flat"));
+  EXPECT_EQ(load_in_folder("deep"), load("deep"));
+  fs::remove_all(root);
+}
+
 TEST(Load, SuggestsTheNearestTypeOrFunction) {
   const ilk::Module module = load("flat");
   EXPECT_TRUE(fails(module.type("shapes::Pth"), ErrorKind::no_such_type, {"did you mean \"shapes::Path\""}));
