@@ -86,7 +86,6 @@ Raw bind_arguments(Match& match, Raw self, const Arguments& arguments, bool allo
   std::uint8_t sources[ILK_MAX_PARAMETERS];
   if (const Raw placed = place_arguments(overload, arguments, sources); placed.failed())
     return within_call(placed, overload);
-  if (const Raw bound = bind_receiver(match, self); bound.failed()) return within_call(bound, overload);
 
   std::size_t count = parameters.size();
   while (count > parameters.size() - overload.thunk_defaults && sources[count - 1] == absent &&
@@ -113,7 +112,9 @@ Raw bind_arguments(Match& match, Raw self, const Arguments& arguments, bool allo
     match.bindings.push_back({mode, sources[position], route, range});
     if (is_given) match.ranks[sources[position]] = route.rank;
   }
-  return done();
+  // The object comes last, so that it is blamed only by an overload that the arguments fit.
+  const Raw bound = bind_receiver(match, self);
+  return bound.failed() ? within_call(bound, overload) : done();
 }
 
 /// No worse for any argument, and better for one.

@@ -239,6 +239,13 @@ TEST_F(Call, PicksByTheConstnessOfTheObject) {
   EXPECT_TRUE(fails(view.call("quick", 0.5), ErrorKind::ambiguous));  // As in C++: each is better for one of the two.
 }
 
+TEST_F(Call, BlamesTheObjectOnlyIfTheArgumentsFit) {
+  Picker picker;
+  const ilk::View view = ilk::View(picker).read_only();
+  EXPECT_TRUE(fails(view.call("quick", "text"), ErrorKind::no_matching_overload));
+  EXPECT_TRUE(fails(view.call("put", 1), ErrorKind::read_only, {"not const"}));
+}
+
 TEST_F(Call, GivesAnUntypedNumberOrTextItsPreferredOverload) {
   const ilk::Value picker = make("Picker");
   const std::string_view text = "text";
