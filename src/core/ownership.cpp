@@ -67,7 +67,8 @@ Raw pointee_of(Raw place, void* target) {
 
 Raw counted_target(Raw place) noexcept {
   const Object& object = **static_cast<const Object* const*>(pointer(place.payload));
-  const std::uintptr_t flags = Raw::counted | (Heap::holder(object) ? Raw::indirect : 0) | (place.tag & Raw::read_only);
+  const std::uintptr_t read_only = object.is_read_only() ? Raw::read_only : place.tag & Raw::read_only;
+  const std::uintptr_t flags = Raw::counted | (Heap::holder(object) ? Raw::indirect : 0) | read_only;
   return Raw::of(object.type(), flags, word(Heap::payload(object)));
 }
 
