@@ -62,6 +62,24 @@ Raw pass(const Binding& binding, Raw from, Temporaries& temporaries, IlkWord& pa
   }
 }
 
+/// The order in which arguments are converted: what is lost by it comes last, so that a refused call loses nothing.
+enum Stage : std::uint8_t { harmless, moves, gives_away };
+
+Stage stage_of(const Binding& binding, Raw from) {
+  if (binding.route.consumes) return gives_away;
+  return (from.tag & Raw::movable) && !binding.route.in_place ? moves : harmless;
+}
+
+/// Fails if the expiring argument at `source` is gone already, or if an earlier one is the same object.
+Raw check_expiring(std::span<const View> values, std::size_t source) {
+  const Raw value = values[source].raw();
+  const auto is_same = [&](const View& other) {
+    return other.raw().tag == value.tag && other.raw().payload == value.payload;
+  };
+  if (std::ranges::none_of(values.first(source), is_same)) return place_of(value);
+  return fail(ErrorKind::lifetime, {"this ", value.type(), " cannot be moved into two parameters"});
+}
+
 [[gnu::noinline]] Raw convert_and_run(const CallPlan& plan, Raw self, Raw through, std::span<const View> values) {
   const Overload& overload = *plan.overload;
   Temporaries temporaries;
@@ -71,17 +89,21 @@ Raw pass(const Binding& binding, Raw from, Temporaries& temporaries, IlkWord& pa
     if (const Raw passed = pass(plan.receiver, self, temporaries, words[0]); passed.failed())
       return within_call(passed, overload);
   }
-  // What gives an argument away comes last, so that a call that is refused loses nothing.
-  for (const bool consuming : {false, true}) {
+  for (int stage = harmless, last = harmless; stage <= last; ++stage) {
     for (std::size_t position = 0; position < plan.bindings.size(); ++position) {
       const Binding& binding = plan.bindings[position];
-      if (binding.route.consumes != consuming) continue;
       const View from =
           binding.mode == Mode::default_value ? overload.parameters[position].default_value : values[binding.source];
-      const Raw passed = pass(binding, from.raw(), temporaries, words[position + 1]);
+      const int own_stage = stage_of(binding, from.raw());
+      last = std::max(last, own_stage);
+      Raw passed = done();
+      if (own_stage == stage) {
+        passed = pass(binding, from.raw(), temporaries, words[position + 1]);
+      } else if (stage == harmless && (from.raw().tag & Raw::movable)) {
+        passed = check_expiring(values, binding.source);
+      }
       if (passed.failed()) return within_parameter(passed, overload, position);
     }
-    if (!plan.consumes) break;
   }
   return finish(plan, words, {through, values, &temporaries});
 }

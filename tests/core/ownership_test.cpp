@@ -1,4 +1,6 @@
 #include <mutex>
+#include <optional>
+#include <span>
 
 #include <ilk/describe.hpp>
 
@@ -80,6 +82,11 @@ const char* tail(const std::string& text) { return text.c_str() + 1; }
 const int& same(const int& number) { return number; }
 const Lid& front(const std::vector<Lid>& lids) { return lids.front(); }
 Lid* second_lid(Crate&, Crate& second) { return second.lid.get(); }
+const Crate& top(const std::vector<Crate>& crates) { return crates.back(); }
+std::span<const Lid> all(const std::vector<Lid>& lids) { return lids; }
+std::span<Lid> lids(Crate& crate) { return {crate.lid.get(), 1}; }
+void stack(std::unique_ptr<Lid>, std::unique_ptr<Lid>) {}
+void ship(std::optional<Crate>, std::uint8_t) {}
 
 ILK_MODULE(ownership, m) {
   m.type<Lid>("Lid").field<&Lid::size>("size");
@@ -93,6 +100,7 @@ ILK_MODULE(ownership, m) {
       .method<&Crate::release>("release", ilk::owned)
       .method<&Crate::peek>("peek")
       .method<&Crate::self>("self")
+      .extension<&lids>("lids")
       .method<&Crate::relabel>("relabel");
   m.type<Animal>("own::Animal");
   m.type<Otter>("own::Otter").base<Animal>().field<&Otter::stones>("stones");
@@ -109,7 +117,8 @@ ILK_MODULE(ownership, m) {
   m.type<Fragile>("Fragile");
   m.function<&owners>("owners").function<&lease>("lease").function<&give_back>("give_back");
   m.function<&longer>("longer").function<&tail>("tail").function<&same>("same").function<&front>("front");
-  m.function<&second_lid>("second_lid");
+  m.function<&second_lid>("second_lid").function<&top>("top").function<&all>("all");
+  m.function<&stack>("stack").function<&ship>("ship");
 }
 
 ILK_TEST_FIXTURE(Ownership, ownership);
@@ -157,6 +166,21 @@ TEST_F(Ownership, AResultThatRefersToATemporaryArgumentOutlivesIt) {
   EXPECT_EQ(characters.as<std::string>().value(), text.substr(1));
   EXPECT_EQ(number.as<int>().value(), 5);
   EXPECT_EQ(as<int>(lid.get("size")), 4);
+}
+
+TEST_F(Ownership, AResultThatCannotBeCopiedKeepsATemporaryArgumentAlive) {
+  const ilk::Value crate = module.call("top", std::vector<Crate>(1)).value();
+  EXPECT_EQ(Tally::alive, 2);
+  EXPECT_EQ(as<int>(crate.get("lid.size")), 4);
+}
+
+TEST_F(Ownership, ASpanResultKeepsItsObjectOrArgumentAlive) {
+  const ilk::Value of_object = make("Crate").call("lids").value();
+  ASSERT_EQ(Tally::alive, 2);
+  const ilk::Value of_argument = module.call("all", std::vector<Lid>(3)).value();
+  ASSERT_EQ(Tally::alive, 5);
+  EXPECT_EQ(as<int>(of_object.get("[0].size")), 4);
+  EXPECT_EQ(as<int>(of_argument.get("[2].size")), 4);
 }
 
 TEST_F(Ownership, ATemporaryCannotBeBorrowed) {
@@ -219,6 +243,23 @@ TEST_F(Ownership, IsNotTakenFromAnObjectThatOthersCanReachOrByACallThatFails) {
   EXPECT_TRUE(fails(crate.call("put", std::move(lid), 256), ErrorKind::out_of_range));
   EXPECT_EQ(as<int>(lid.get("size")), 4);  // NOLINT(bugprone-use-after-move)
 }
+
+// NOLINTBEGIN(bugprone-use-after-move)
+TEST_F(Ownership, IsNotTakenWhenAnotherMovedArgumentIsGoneOrIsTheSameObject) {
+  ilk::Value lid = make("Crate").call("take").value();
+  ilk::Value gone = make("Crate").call("take").value();
+  module.call("stack", std::move(gone), nullptr).value();
+  EXPECT_TRUE(fails(module.call("stack", std::move(lid), std::move(gone)), ErrorKind::null_value, {"given away"}));
+  EXPECT_TRUE(fails(module.call("stack", std::move(lid), std::move(lid)), ErrorKind::lifetime, {"two parameters"}));
+  EXPECT_EQ(as<int>(lid.get("size")), 4);
+}
+
+TEST_F(Ownership, AConversionMovesFromAnArgumentOnlyOnceTheOthersAreAccepted) {
+  ilk::Value crate = make("Crate");
+  EXPECT_TRUE(fails(module.call("ship", std::move(crate), 256), ErrorKind::out_of_range));
+  EXPECT_EQ(as<int>(crate.get("lid.size")), 4);
+}
+// NOLINTEND(bugprone-use-after-move)
 
 TEST_F(Ownership, ABorrowedTemporaryIsCopiedAndNotMovedFrom) {
   const ilk::Value source = make("Crate");

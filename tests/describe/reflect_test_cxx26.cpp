@@ -23,6 +23,15 @@ struct Cart {
   int spoke_count;
 };
 
+struct Ledger {
+  const std::string& owner(const std::string& fallback = std::string(40, 'o')) const { return fallback; }
+  static const char* title(const std::string& fallback = std::string(40, 't')) { return fallback.c_str(); }
+  static const int& least(const int& a, const int& b = 7) { return a < b ? a : b; }
+  const Cart& own_cart(const Cart& = {}) const { return cart; }
+
+  Cart cart;
+};
+
 struct Pixel {
   char before;
   union {
@@ -146,6 +155,14 @@ TEST_F(Reflect, AMethodsOwnDefaultsFillEachShorterCall) {
   EXPECT_EQ(cart.call("load", 2).value().as<std::string>().value(), "2 hay.");
   EXPECT_EQ(cart.call("load", 2, "oats").value().as<std::string>().value(), "2 oats.");
   EXPECT_EQ(cart.call("load", 2, "oats", '!').value().as<std::string>().value(), "2 oats!");
+}
+
+TEST_F(Reflect, AResultThatRefersToAFunctionsOwnDefaultOutlivesIt) {
+  const ilk::Value ledger = create("farm::Ledger");
+  EXPECT_EQ(ledger.call("owner").value().as<std::string>().value(), std::string(40, 'o'));
+  EXPECT_EQ(ledger.call("title").value().as<std::string>().value(), std::string(40, 't'));
+  EXPECT_EQ(ledger.call("least", 9).value().as<int>().value(), 7);
+  EXPECT_EQ(ledger.call("own_cart").value().address(), ledger.get("cart").value().address());
 }
 
 TEST_F(Reflect, AConstructorsOwnDefaultsFillEachShorterCall) {

@@ -3,6 +3,7 @@
 
 #include <ilk/core/type_use.hpp>
 #include <ilk/describe/cxx26/names.hpp>
+#include <ilk/describe/result_taker.hpp>
 
 ILK_DETAIL_BEGIN_DESCRIBING
 
@@ -20,6 +21,44 @@ struct Shorter {
   static constexpr IlkThunk thunk = target;
 };
 
+/// The parameters that a caller gives, which leaves out one that is declared with `this`.
+consteval Elements passed(Elements parameters) {
+  if (parameters.size() != 0 && is_explicit_object_parameter(*parameters.first)) ++parameters.first;
+  return parameters;
+}
+
+consteval bool omits_reference(info function, std::size_t given) {
+  const std::vector<info> declared = parameters_of(function);
+  const Elements parameters = passed(elements(declared));
+  for (const info parameter : Elements{parameters.first + given, parameters.last}) {
+    if (is_reference_type(type_of(parameter))) return true;
+  }
+  return false;
+}
+
+template <class Result>
+constexpr bool is_read_only_borrow = false;
+template <class Value>
+constexpr bool is_read_only_borrow<const Value&> = true;
+template <>
+inline constexpr bool is_read_only_borrow<const char*> = true;
+
+template <info function, class Result, std::size_t given>
+concept MayLendDefault = is_read_only_borrow<Result> && omits_reference(function, given);
+
+/// Runs within the expression that made `result`, and so while its default arguments last.
+template <class Result>
+IlkWord hand_over(void* out, Result result) {
+  IlkWord word = 0;
+  if constexpr (std::is_reference_v<Result>) {
+    word = address_word(result);
+  } else {
+    word = to_word(result);
+  }
+  if (auto* taker = static_cast<ResultTaker*>(out)) taker->take(*taker, word);
+  return word;
+}
+
 /// Calls `function` with one argument for each slot, or leaves a call with fewer to the Shorter thunk, if any. A call
 /// through a splice applies the function's own default arguments. Object is a reference, or void if there is none.
 template <info function, class Object, class Result, class Fewer, class... Slots>
@@ -31,6 +70,14 @@ IlkWord call([[maybe_unused]] void* self, [[maybe_unused]] const IlkWord* words,
   if constexpr (is_constructor(function)) {
     ::new (out) Result(take<typename Slots::Type>(words[Slots::index])...);
     return 0;
+  } else if constexpr (MayLendDefault<function, Result, sizeof...(Slots)>) {
+    if constexpr (std::is_void_v<Object>) {
+      return hand_over<Result>(out, [:function:](take<typename Slots::Type>(words[Slots::index])...));
+    } else {
+      Object object = static_cast<Object>(*static_cast<std::remove_reference_t<Object>*>(self));
+      return hand_over<Result>(
+          out, static_cast<Object>(object).[:function:](take<typename Slots::Type>(words[Slots::index])...));
+    }
   } else if constexpr (std::is_void_v<Object>) {
     ILK_DETAIL_RETURN(Result, out, [:function:](take<typename Slots::Type>(words[Slots::index])...))
   } else {
@@ -48,12 +95,6 @@ consteval bool can_construct(info type, Elements parameters) {
   ArgumentList arguments{1, {type}};
   for (const info parameter : parameters) arguments.add(type_of(parameter));
   return extract<bool>(arguments.substitute_into(^^Constructible));
-}
-
-/// The parameters that a caller gives, which leaves out one that is declared with `this`.
-consteval Elements passed(Elements parameters) {
-  if (parameters.size() != 0 && is_explicit_object_parameter(*parameters.first)) ++parameters.first;
-  return parameters;
 }
 
 /// The flags that say what a method asks of its object.
