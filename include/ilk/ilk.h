@@ -10,6 +10,7 @@
 #pragma once
 
 #include <ilk/capi/base.h>
+#include <ilk/capi/class_model.h>
 #include <ilk/capi/module.h>
 #include <ilk/capi/objects.h>
 #include <ilk/capi/reflect.h>

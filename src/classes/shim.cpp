@@ -76,7 +76,8 @@ Raw link_shims(Raw self) {
         lacking.append(lacking.empty() ? "" : ", ").append(part.owner->name()).append("::").append(pure->name);
     }
   }
-  return lacking.empty() ? done() : fail(ErrorKind::unsupported, {"it is abstract, as it does not override ", lacking});
+  if (lacking.empty()) return done();
+  return fail(ErrorKind::unsupported, {"it is abstract, as it does not override ", lacking});
 }
 
 Raw call_as_base(const Member& member, Raw receiver, Raw instance, const Arguments& arguments) {

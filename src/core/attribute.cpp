@@ -23,8 +23,12 @@ bool is_for_hooks(Raw self, std::string_view name) {
     std::vector<std::string_view> names;
     for (const Member* member : type->members()) names.push_back(member->name());
     const bool is_unknown = type->kind() == Kind::opaque && names.empty();
-    return std::string(type->name()) + " has no member " + in_quotes(name) +
-           (is_unknown ? "; it is not described" : did_you_mean(name, names));
+    std::string hint = is_unknown ? "; it is not described" : did_you_mean(name, names);
+    for (const Base& base : type->bases()) {
+      if (base.type->kind() == Kind::opaque && hint.empty())
+        hint = "; its base " + std::string(base.type->name()) + " is not described";
+    }
+    return std::string(type->name()) + " has no member " + in_quotes(name) + hint;
   };
   return fail(ErrorKind::no_such_member, {explain});
 }
@@ -69,7 +73,9 @@ class Walk {
         return fail_syntax("a dot or an index", path_.substr(end_));
       const Result<View> element = at_.index(position);
       if (!element) return detach(element);
-      const Object* owner = Heap::owner_of(at_.raw());
+      // A composed slice shares its backing, which must outlast a borrowed element even if the slice grows.
+      const bool has_backing = at_.kind() == Kind::slice && has_shape(at_.type(), ILK_SHAPE_COUNTED);
+      const Object* owner = has_backing ? *static_cast<const Object* const*>(at_.address()) : Heap::owner_of(at_.raw());
       return end_ == path_.size() ? on_element(element->raw(), owner) : present(element->raw(), owner);
     }
     const std::size_t first = end_ == 0 ? 0 : end_ + 1;

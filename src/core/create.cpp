@@ -27,9 +27,13 @@ Raw fill_aggregate(View object, const Arguments& arguments) {
       return fail(ErrorKind::wrong_arguments, {"it got two values for ", in_quotes(name)});
     fields.push_back(&*field);
   }
-  for (std::size_t position = 0; position < fields.size(); ++position) {
-    const Raw set = initialise(*fields[position], object.raw(), arguments.values[position].raw());
-    if (set.failed()) return set;
+  // What may be moved from comes last, so that another value's refusal loses nothing.
+  for (const bool expiring : {false, true}) {
+    for (std::size_t position = 0; position < fields.size(); ++position) {
+      const Raw value = arguments.values[position].raw();
+      if (((value.tag & Raw::movable) != 0) != expiring) continue;
+      if (const Raw set = initialise(*fields[position], object.raw(), value); set.failed()) return set;
+    }
   }
   return done();
 }

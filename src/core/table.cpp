@@ -15,12 +15,6 @@ struct Built {
   std::list<Table> tables;
 };
 
-/// A declaration, in one subobject.
-struct Candidate {
-  const Declaration* declaration;
-  const Upcast* subobject;
-};
-
 /// With at most a quarter of the slots in use, few look-ups need a second probe.
 std::size_t capacity_for(std::size_t count) { return std::bit_ceil(count * 4); }
 
@@ -78,6 +72,12 @@ class TableBuilder {
   }
 
  private:
+  /// A declaration, in one subobject.
+  struct Candidate {
+    const Declaration* declaration;
+    const Upcast* subobject;
+  };
+
   /// Bases come first, so a declaration is visited after all that it hides.
   void visit(const Upcast& subobject) {
     const Contents& contents = contents_of(*subobject.type);

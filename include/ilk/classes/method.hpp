@@ -40,6 +40,8 @@ class Self : public View {
   ILK_INLINE Self(View object, const Type* owner) noexcept : View(object), owner_(owner) {}
 
   [[nodiscard]] ILK_INLINE Super super() const noexcept { return {owner_, raw_}; }
+  /// The class that the method was found in. Null if it was called by itself, on an object that has no such class.
+  [[nodiscard]] const Type* owner() const noexcept { return owner_; }
 
  private:
   const Type* owner_;
@@ -144,14 +146,14 @@ ILK_INLINE Raw outcome_of(T&& value) {
 }
 
 template <class... Parameters>
-struct ParameterList {};
+struct MethodSignature {};
 
 template <class R, class... Parameters>
-ParameterList<Parameters...> parameters_of(R (*)(Parameters...));
+MethodSignature<Parameters...> parameters_of(R (*)(Parameters...));
 template <class R, class Lambda, class... Parameters>
-ParameterList<Parameters...> parameters_of(R (Lambda::*)(Parameters...));
+MethodSignature<Parameters...> parameters_of(R (Lambda::*)(Parameters...));
 template <class R, class Lambda, class... Parameters>
-ParameterList<Parameters...> parameters_of(R (Lambda::*)(Parameters...) const);
+MethodSignature<Parameters...> parameters_of(R (Lambda::*)(Parameters...) const);
 template <class Lambda>
 auto parameters_of(const Lambda&) -> decltype(parameters_of(&Lambda::operator()));
 
@@ -163,7 +165,7 @@ template <class Body, class List = decltype(parameters_of(std::declval<Body>()))
 class LambdaBody;
 
 template <class Body, class... Parameters>
-class LambdaBody<Body, ParameterList<Parameters...>> : public MethodBody {
+class LambdaBody<Body, MethodSignature<Parameters...>> : public MethodBody {
  public:
   explicit LambdaBody(Body body)
       : MethodBody{&run, [](MethodBody* self) { delete static_cast<LambdaBody*>(self); }, arity != 0},
@@ -180,29 +182,29 @@ class LambdaBody<Body, ParameterList<Parameters...>> : public MethodBody {
                                  : rest.values.size() == after_first && rest.names.empty();
     if (!fits || (needs_first && first.tag == 0)) [[unlikely]]
       return fail_method_arity(arity, takes_more, first, rest);
-    return static_cast<LambdaBody&>(self).bind(ParameterList<Parameters...>(), first, owner, rest);
+    return static_cast<LambdaBody&>(self).bind(MethodSignature<Parameters...>(), first, owner, rest);
   }
 
   /// Converts one argument at a time, so that each lives until the body returns.
   template <class Next, class... Later, class... Bound>
-  ILK_INLINE Raw bind(ParameterList<Next, Later...>, Raw first, const Type* owner, const Arguments& rest,
+  ILK_INLINE Raw bind(MethodSignature<Next, Later...>, Raw first, const Type* owner, const Arguments& rest,
                       Bound&&... bound) {
     constexpr std::size_t position = sizeof...(Bound);
     if constexpr (std::is_same_v<std::remove_cvref_t<Next>, Arguments>) {
       static_assert(sizeof...(Later) == 0, "ilk::Arguments takes the remaining arguments, so it must come last");
-      return bind(ParameterList<>(), first, owner, rest, std::forward<Bound>(bound)...,
+      return bind(MethodSignature<>(), first, owner, rest, std::forward<Bound>(bound)...,
                   Arguments{rest.values.subspan(after_first), rest.names});
     } else {
       auto converted = MethodParameter<Next>::from(position == 0 ? View(first) : rest.values[position - 1], owner);
       if (!converted) [[unlikely]]
         return fail_method_parameter(converted.error(), position);
-      return bind(ParameterList<Later...>(), first, owner, rest, std::forward<Bound>(bound)...,
+      return bind(MethodSignature<Later...>(), first, owner, rest, std::forward<Bound>(bound)...,
                   MethodParameter<Next>::pass(converted));
     }
   }
 
   template <class... Bound>
-  ILK_INLINE Raw bind(ParameterList<>, Raw, const Type*, const Arguments&, Bound&&... bound) {
+  ILK_INLINE Raw bind(MethodSignature<>, Raw, const Type*, const Arguments&, Bound&&... bound) {
     if constexpr (std::is_void_v<std::invoke_result_t<Body&, Bound...>>) {
       body_(std::forward<Bound>(bound)...);
       return Value().detach();

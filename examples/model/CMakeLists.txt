@@ -1,0 +1,2 @@
+add_executable(models models.cpp)
+target_link_libraries(models PRIVATE ilk::ilk)
