@@ -122,29 +122,41 @@ Raw invoke_and_release(Raw callable, const Arguments& arguments) {
   return frame.is_too_deep() ? Frame::fail_too_deep() : invoke_value(callable, arguments);
 }
 
+[[gnu::cold, gnu::noinline]] Raw fail_super(const Type& object) {
+  return fail(ErrorKind::wrong_receiver,
+              {"super needs an instance or a subclass of the class that it goes on from, and got a ", object});
+}
+
+[[gnu::cold, gnu::noinline]] Raw fail_after(const Type& after, const Type& type, std::string_view name) {
+  return fail(ErrorKind::no_such_member,
+              {"no class after ", after, " in the MRO of ", type, " has an attribute ", in_quotes(name)});
+}
+
+/// How many classes of the MRO of `type` come up to and including `after`; 0 if it is not among them.
+[[gnu::always_inline]] inline std::size_t count_through(const Type& type, const Type* after) {
+  const std::vector<const Type*>& mro = state_of(type).mro;
+  for (std::size_t position = 0; position < mro.size(); ++position) {
+    if (mro[position] == after) return position + 1;
+  }
+  return 0;
+}
+
 /// Finds `name` after the class `after`, and gives `use(entry, instance, type)`.
 template <class Use>
 [[gnu::always_inline]] inline Raw through_super(const Type* after, Raw object, std::string_view name, Use use) {
-  const auto look_in = [&](const Type& type, Raw instance, Raw& result) {
-    const std::vector<const Type*>& mro = state_of(type).mro;
-    const auto position = static_cast<std::size_t>(std::ranges::find(mro, after) - mro.begin());
-    if (position == mro.size()) return false;
-    const Entry* entry = lookup_of(type).find(Name(name));
-    while (entry && entry->position <= position) entry = entry->hidden;
-    if (entry) return result = use(*entry, instance, type), true;
-    result = fail(ErrorKind::no_such_member,
-                  {"no class after ", *after, " in the MRO of ", type, " has an attribute ", in_quotes(name)});
-    return true;
-  };
-  if (is_instance_handle(object)) {
-    Raw result = absent;
-    const Type* as_class = class_in(object);
-    if (as_class && look_in(*as_class, absent, result)) return result;
-    if (const Raw self = as_instance(object); look_in(self.type(), self, result)) return result;
+  if (!is_instance_handle(object)) return fail_super(object.type());
+  Raw instance = absent;
+  const Type* type = class_in(object);
+  std::size_t skipped = type ? count_through(*type, after) : 0;
+  if (skipped == 0) {
+    instance = as_instance(object);
+    type = &instance.type();
+    skipped = count_through(*type, after);
   }
-  return fail(ErrorKind::wrong_receiver, {"super needs an instance or a subclass of the class that it goes on from, "
-                                          "and got a ",
-                                          object.type()});
+  if (skipped == 0) return fail_super(*type);
+  const Entry* entry = lookup_of(*type).find(Name(name));
+  while (entry && entry->position < skipped) entry = entry->hidden;
+  return entry ? use(*entry, instance, *type) : fail_after(*after, *type, name);
 }
 
 }  // namespace
@@ -266,16 +278,19 @@ using detail::Raw;
 
 Result<Value> Super::get(std::string_view name) const noexcept {
   return Result<Value>(
-      detail::guarded([&] { return detail::through_super(after_, object_, name, detail::bind_entry); }));
+      detail::guarded([&] { return detail::through_super(after_, {tag_, payload_}, name, detail::bind_entry); }));
 }
 
-Result<Value> Super::call_with(std::string_view name, const Arguments& arguments) const noexcept {
-  return Result<Value>(detail::guarded([&] {
-    return detail::through_super(after_, object_, name,
-                                 [&](const detail::Entry& entry, Raw instance, const Type& type) {
-                                   return detail::call_entry(entry, instance, type, arguments);
-                                 });
-  }));
+Raw Super::call_in_library(const Type* after, std::uintptr_t tag, IlkWord payload, std::string_view name,
+                           const Arguments& arguments) noexcept {
+  const auto call = [&arguments](const detail::Entry& entry, Raw instance, const Type& type) {
+    return detail::call_entry(entry, instance, type, arguments);
+  };
+  try {
+    return detail::through_super(after, {tag, payload}, name, call);
+  } catch (...) {
+    return detail::fail_in_method();
+  }
 }
 
 Result<void> remove_attribute(const Handle& object, std::string_view name) noexcept {

@@ -91,7 +91,7 @@ Raw wrap_method(Role role, Raw method) noexcept {
 
 }  // namespace
 
-thread_local constinit Frame* Frame::innermost = nullptr;
+[[gnu::tls_model("initial-exec")]] thread_local constinit Frame* Frame::innermost = nullptr;
 
 Raw Frame::fail_too_deep() noexcept {
   return guarded([] {

@@ -18,16 +18,23 @@ class Super {
   ILK_INLINE Result<Value> call(std::string_view name, Args&&... arguments) const {
     return call_with(name, detail::ArgumentPack<Args...>(std::forward<Args>(arguments)...));
   }
-  ILK_API Result<Value> call_with(std::string_view name, const Arguments& arguments) const noexcept;
+  ILK_INLINE Result<Value> call_with(std::string_view name, const Arguments& arguments) const noexcept {
+    return Result<Value>(call_in_library(after_, tag_, payload_, name, arguments));
+  }
 
  private:
   friend class Self;
   friend Super super(const Type& after, const Handle& object) noexcept;
 
-  Super(const Type* after, detail::Raw object) noexcept : after_(after), object_(object) {}
+  Super(const Type* after, detail::Raw object) noexcept : after_(after), tag_(object.tag), payload_(object.payload) {}
+
+  // The object comes as two words, which keeps it in registers.
+  ILK_API static detail::Raw call_in_library(const Type* after, std::uintptr_t tag, IlkWord payload,
+                                             std::string_view name, const Arguments& arguments) noexcept;
 
   const Type* after_;
-  detail::Raw object_;
+  std::uintptr_t tag_;
+  IlkWord payload_;
 };
 
 /// Python's `super(after, object)`. `object` is an instance or a subclass of `after`; if not, each use fails.
@@ -75,7 +82,14 @@ ILK_API Raw keep(Raw value) noexcept;
 /// Turns an argument into a parameter of type T: `from` gives a Result, and `pass` takes the parameter out of it.
 template <class T>
 struct MethodParameter {
-  ILK_INLINE static Result<T> from(View argument, const Type*) { return argument.as<T>(); }
+  ILK_INLINE static Result<T> from(View argument, const Type*) {
+    if constexpr (Plain<T>) {
+      // A caller's variable comes by its address.
+      if ((argument.raw().tag & ~Raw::read_only) == Raw::of(type_of<T>(), 0, 0).tag)
+        return *reinterpret_cast<const T*>(argument.raw().payload);
+    }
+    return argument.as<T>();
+  }
   ILK_INLINE static T&& pass(Result<T>& converted) { return static_cast<T&&>(*converted); }
 };
 
@@ -145,6 +159,12 @@ ILK_INLINE Raw outcome_of(T&& value) {
   }
 }
 
+/// Reads a word at a time: one wide load of what the caller has just stored in two halves would stall.
+ILK_INLINE Raw argument_at(const Arguments& arguments, std::size_t position) noexcept {
+  const auto* words = reinterpret_cast<const volatile Raw*>(arguments.values.data() + position);
+  return {words->tag, words->payload};
+}
+
 template <class... Parameters>
 struct MethodSignature {};
 
@@ -195,7 +215,8 @@ class LambdaBody<Body, MethodSignature<Parameters...>> : public MethodBody {
       return bind(MethodSignature<>(), first, owner, rest, std::forward<Bound>(bound)...,
                   Arguments{rest.values.subspan(after_first), rest.names});
     } else {
-      auto converted = MethodParameter<Next>::from(position == 0 ? View(first) : rest.values[position - 1], owner);
+      auto converted =
+          MethodParameter<Next>::from(View(position == 0 ? first : argument_at(rest, position - 1)), owner);
       if (!converted) [[unlikely]]
         return fail_method_parameter(converted.error(), position);
       return bind(MethodSignature<Later...>(), first, owner, rest, std::forward<Bound>(bound)...,
