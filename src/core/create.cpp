@@ -7,6 +7,13 @@ namespace ilk {
 namespace detail {
 namespace {
 
+/// Whether two fields are members of one union, so that setting one would lose the other.
+bool share_bytes(const Member& a, const Member& b) {
+  return a.is_overlapping() && b.is_overlapping() && a.owner() == b.owner() &&
+         (a.bit_width() == 0 || b.bit_width() == 0) && a.offset() < b.offset() + b.type().size() &&
+         b.offset() < a.offset() + a.type().size();
+}
+
 /// Sets the fields of a default-constructed aggregate, as a braced list or designated initialisers would.
 Raw fill_aggregate(View object, const Arguments& arguments) {
   std::vector<const Member*> fields;
@@ -26,6 +33,13 @@ Raw fill_aggregate(View object, const Arguments& arguments) {
     if (std::ranges::count(fields, &*field) != 0)
       return fail(ErrorKind::wrong_arguments, {"it got two values for ", in_quotes(name)});
     fields.push_back(&*field);
+  }
+  for (auto field = fields.begin(); field != fields.end(); ++field) {
+    const auto other =
+        std::find_if(fields.begin(), field, [&](const Member* each) { return share_bytes(*each, **field); });
+    if (other == field) continue;
+    return fail(ErrorKind::wrong_arguments, {"it got values for both ", in_quotes((*other)->name()), " and ",
+                                             in_quotes((*field)->name()), ", which are members of one union"});
   }
   // What may be moved from comes last, so that another value's refusal loses nothing.
   for (const bool expiring : {false, true}) {

@@ -126,6 +126,7 @@ class Shim : public Base, public detail::ShimLink {
   virtual ~Shim() = default;  // NOLINT(modernize-use-override): that of Base may not be virtual.
 };
 
+#ifdef __cpp_rtti
 /// Makes the run-time classes that derive from `S::Shimmed` from now on use the shim S. The base must be described. If
 /// it has a shim already, that one stays.
 template <class S>
@@ -141,5 +142,6 @@ Result<void> add_shim() {
       detail::add_shim({&type_of<Base>(), &detail::resolve(detail::type_use<S>), &typeid(S),
                         offset(detail::upcast<S, Base>), offset(detail::upcast<S, detail::ShimLink>)}));
 }
+#endif
 
 }  // namespace ilk
