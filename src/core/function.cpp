@@ -108,8 +108,8 @@ Raw invoke_value(Raw callable, const Arguments& arguments) {
   if (View(callable).is_null()) return fail(ErrorKind::null_value, {"cannot call a null ", type});
   if (const auto call = TypeState::of(type).slots->call) return call(callable, arguments);
   if (is_wrapper(type) || type.kind() == Kind::pointer) {
-    const Raw content = detach(View(callable).elem());
-    return content.failed() ? content : invoke_value(content, arguments);
+    Value content = Value::adopt(open_up(callable));
+    return content.raw().failed() ? content.detach() : invoke_value(content.raw(), arguments);
   }
   if (!is_callable(type)) return fail(ErrorKind::wrong_type, {type, " cannot be called"});
   return call_attribute(callable, call_operator, arguments);

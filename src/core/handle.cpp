@@ -38,6 +38,21 @@ Raw cast(Raw value, const Type& to) {
 
 }  // namespace
 
+Raw open_up(Raw value, std::string_view name) {
+  constexpr int max_hops = 100;
+  Value at(View{value});
+  // A pointer or an interface that is made at run time may have the member itself.
+  for (int hops = 0; (at.kind() == Kind::pointer || is_wrapper(at.type())) && !at.type().find_member(name); ++hops) {
+    if (hops == max_hops)
+      return fail(ErrorKind::out_of_range, {"this ", value.type(), " still leads to a pointer after 100 steps"});
+    const Result<View> target = at.elem();
+    if (!target) return detach(target);
+    const bool stands_alone = target->raw().tag & (Raw::counted | Raw::immediate);
+    at = stands_alone ? Value(*target) : Value::adopt(borrow(target->raw(), Heap::owner_of(at.raw())));
+  }
+  return at.detach();
+}
+
 bool is_instance(Raw value, const Type& type) noexcept {
   // An instance of a run-time class may have been given another class.
   if (value.type().is_run_time_class() && View(value).can_addr()) value = as_instance(value);

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <optional>
 
-#include <ilk/describe/result_taker.hpp>
+#include <ilk/core/result_taker.hpp>
 
 #include "core/call.hpp"
 #include "core/ownership.hpp"

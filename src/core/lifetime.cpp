@@ -7,13 +7,16 @@ namespace ilk::detail {
 namespace {
 
 std::string pure_functions(const Type& type) {
-  std::string names;
+  std::string pure;
+  std::string virtuals;  // A description by hand cannot say which of them are pure.
   for (const Member* member : type.members()) {
     for (const Overload* overload : member->overloads()) {
-      if (overload->is_pure) names += (names.empty() ? "; it lacks " : ", ") + overload->signature();
+      if (overload->is_pure) pure += (pure.empty() ? "; it lacks " : ", ") + overload->signature();
+      if (overload->is_virtual)
+        virtuals += (virtuals.empty() ? "; its virtual functions are " : ", ") + overload->signature();
     }
   }
-  return names;
+  return pure.empty() ? virtuals : pure;
 }
 
 Raw cannot(std::string_view verb, Raw source, bool could_move) {

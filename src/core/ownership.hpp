@@ -35,6 +35,10 @@ Raw share(Raw value, std::shared_ptr<void>& owner);
 /// What the optional, variant or interface holds; void if nothing. An interface's is counted, but not retained.
 Raw content_of(Raw wrapper);
 
+/// Follows pointers and opens wrappers until it comes to some other value, or to one with the member `name`.
+/// The result keeps what it lies in alive.
+Raw open_up(Raw value, std::string_view name = {});
+
 /// A Value's worth of `value`: a counted one is shared, and any other is copied or moved. Null becomes void.
 Raw own(Raw value);
 

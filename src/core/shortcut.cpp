@@ -40,9 +40,9 @@ void add_call_shortcut(Shortcut& shortcut, const Function& function) {
              std::ranges::equal(mine, std::span(other->parameters).first(mine.size()), {}, &Parameter::type,
                                 &Parameter::type);
     };
-    if (!gives_word || overload->is_free_operator || overload->is_rvalue_only ||
-        overload->parameters.size() > max_signature_length || !std::ranges::all_of(overload->parameters, is_plain) ||
-        std::ranges::any_of(function.overloads, is_rival)) {
+    if (!gives_word || overload->is_free_operator || overload->owner != function.overloads[0]->owner ||
+        overload->is_rvalue_only || overload->parameters.size() > max_signature_length ||
+        !std::ranges::all_of(overload->parameters, is_plain) || std::ranges::any_of(function.overloads, is_rival)) {
       continue;
     }
     shortcut.signature = empty_signature;

@@ -14,8 +14,8 @@ View typed_value(const Record& record) {
 
 bool is_same_function(const Overload& a, const Overload& b) {
   const auto type = [](const Parameter& parameter) { return PassedType(parameter); };
-  return a.is_static == b.is_static && a.is_const == b.is_const && a.is_rvalue_only == b.is_rvalue_only &&
-         std::ranges::equal(a.parameters, b.parameters, {}, type, type);
+  return a.owner == b.owner && a.is_static == b.is_static && a.is_const == b.is_const &&
+         a.is_rvalue_only == b.is_rvalue_only && std::ranges::equal(a.parameters, b.parameters, {}, type, type);
 }
 
 /// Splits "ns::Shape::circle" into "ns::Shape" and "circle".
@@ -75,7 +75,24 @@ class Declarer {
     method.is_const = method.receiver == Passing::value || method.receiver == Passing::const_reference;
     method.is_rvalue_only = method.receiver == Passing::rvalue_reference;
     method.is_free_operator = true;
+    const bool is_new = !contents_.by_name.contains(name);
     add_function({ILK_RECORD_FUNCTION, nullptr, nullptr, 0, nullptr}, std::move(method));
+    if (is_new) add_inherited(contents_, name, contents_.by_name.at(name)->function);
+  }
+
+  /// A free operator hides nothing, so the bases' operators of its name join it.
+  static void add_inherited(const Contents& derived, std::string_view name, Function& function) {
+    for (const Base& base : derived.bases) {
+      const Contents& contents = contents_of(*base.type);
+      const auto found = contents.by_name.find(name);
+      if (found == contents.by_name.end()) {
+        add_inherited(contents, name, function);
+        continue;
+      }
+      for (const Overload* overload : found->second->function.overloads) {
+        if (std::ranges::count(function.overloads, overload) == 0) function.overloads.push_back(overload);
+      }
+    }
   }
 
   void list_enumerators() {

@@ -27,6 +27,11 @@ struct Meters {
 };
 Meters operator+(const Meters& a, Meters b) { return a.value + b.value; }
 
+struct Depth : Meters {
+  using Meters::Meters;
+};
+double operator-(const Depth& a, const Depth& b) { return a.value - b.value; }
+
 struct Lease {
   explicit operator bool() const { return true; }
 };
@@ -146,6 +151,8 @@ ILK_MODULE(calls, m) {
       .method<ilk::const_overload<int>(&Picker::quick)>("quick")
       .method<ilk::const_overload<double>(&Picker::quick)>("quick")
       .method<overload<int>(&Picker::quick)>("quick");
+  m.type<Depth>("Depth").base<Meters>().constructor<double>();
+  m.function<overload<const Depth&, const Depth&>(&operator-)>("calls::operator-");
   m.type<Lease>("Lease").method<&Lease::operator bool>("operator bool");
   m.type<Tank>("Tank").field<&Tank::level>("level");
   m.function<&refill>("refill", "tank").function<&count>("count").function<&clear>("clear");
@@ -338,6 +345,12 @@ TEST_F(Call, ReachesMemberAndFreeOperatorsThroughTheObject) {
   EXPECT_EQ(as<double>(two.call("operator+", 3)), 5);
   EXPECT_EQ(as<double>(module.call("calls::operator+", two, two)), 4);
   EXPECT_EQ(as<int>(make("Oven").call("operator[]", 4)), 4);
+}
+
+TEST_F(Call, AFreeOperatorDoesNotHideABasesOperator) {
+  const ilk::Value depth = make("Depth", 3);
+  EXPECT_EQ(as<double>(depth.call("operator-", make("Depth", 1))), 2);
+  EXPECT_EQ(as<double>(depth.call("operator-")), -3);
 }
 
 TEST_F(Call, GivesAWritableReferenceAsABorrow) {

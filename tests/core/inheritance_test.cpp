@@ -208,7 +208,7 @@ TEST_F(Inheritance, CastsAreChecked) {
 }
 
 TEST_F(Inheritance, AnAbstractClassCannotBeCreated) {
-  EXPECT_TRUE(fails(module.type("Animal")->create(), ErrorKind::unsupported, {"Animal is abstract"}));
+  EXPECT_TRUE(fails(module.type("Animal")->create(), ErrorKind::unsupported, {"Animal is abstract", "sound"}));
 }
 
 TEST_F(Inheritance, ADescriptionThatArrivesLaterCompletesTheSameTypeAndChangesCalls) {

@@ -317,6 +317,15 @@ TEST_F(Kinds, AValueFieldHoldsAnything) {
   EXPECT_EQ(as<int>(cell.get("value")), 2);
 }
 
+TEST_F(Kinds, AValueThatPointsToItselfIsAnErrorToOpen) {
+  Sheet sheet;
+  sheet.anything = ilk::Value::of(&sheet.anything);
+  const View loop = View(sheet).field("anything").value();
+  EXPECT_TRUE(fails(loop.invoke(), ErrorKind::out_of_range));
+  EXPECT_TRUE(fails(loop.get("value"), ErrorKind::out_of_range));
+  EXPECT_TRUE(fails(type_of<Cell>().member("value")->get(loop), ErrorKind::out_of_range));
+}
+
 TEST_F(Kinds, TextGoesInAndOutOfBuffersPathsAndAdaptedStrings) {
   Sheet sheet;
   View(sheet).set("title", "seven77").value();

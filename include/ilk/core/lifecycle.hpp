@@ -28,7 +28,7 @@ consteval std::uint32_t lifecycle_flags() {
   std::uint32_t flags = 0;
   if constexpr (is_destructible<T>()) {
     flags |= ILK_CAN_DESTROY;
-    if (std::is_default_constructible_v<T>) flags |= ILK_CAN_CONSTRUCT | ILK_ZERO_FIRST;
+    if (std::is_default_constructible_v<T>) flags |= ILK_CAN_CONSTRUCT;
     if (std::is_copy_constructible_v<T>) flags |= ILK_CAN_COPY;
     if (std::is_move_constructible_v<T>) flags |= ILK_CAN_MOVE;
     if (std::is_copy_assignable_v<T>) flags |= ILK_CAN_COPY_ASSIGN;
@@ -44,8 +44,11 @@ consteval std::uint32_t lifecycle_flags() {
   return flags;
 }
 
+/// A constructor may leave fields unset. Zeroing them here, where the size is known, is quicker than ILK_ZERO_FIRST.
 template <class T>
 void construct_object(const IlkLifecycle*, void* storage) {
+  __builtin_memset(storage, 0, sizeof(T));
+  asm volatile("" : : "r"(storage) : "memory");  // Or the zeroes would be dropped, as the object's life begins later.
   ::new (storage) T();
 }
 

@@ -21,7 +21,7 @@ typedef uint64_t IlkWord;
  * A scalar passed by value is its own word. Every other argument is an address, and a parameter passed by value is
  * initialised by moving from it: libilk has made a copy if the caller's value had to survive.
  * A scalar result is returned as its word, and a reference as its address. Any other result, and a constructor's
- * object, is constructed in `result`. */
+ * object, is constructed in `result`. For a const reference or a C string, `result` is null or a ResultTaker. */
 typedef IlkWord (*IlkThunk)(void* self, const IlkWord* arguments, size_t count, void* result);
 
 enum IlkKind {

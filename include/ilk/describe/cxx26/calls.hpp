@@ -1,9 +1,9 @@
 // The thunks and records of reflected functions.
 #pragma once
 
+#include <ilk/core/result_taker.hpp>
 #include <ilk/core/type_use.hpp>
 #include <ilk/describe/cxx26/names.hpp>
-#include <ilk/describe/result_taker.hpp>
 
 ILK_DETAIL_BEGIN_DESCRIBING
 
