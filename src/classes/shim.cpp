@@ -77,7 +77,7 @@ Raw link_shims(Raw self) {
     }
   }
   if (lacking.empty()) return done();
-  return fail(ErrorKind::unsupported, {"it is abstract, as it does not override ", lacking});
+  return Error(ErrorKind::unsupported, "it is abstract, as it does not override " + lacking).detach();
 }
 
 Raw call_as_base(const Member& member, Raw receiver, Raw instance, const Arguments& arguments) {

@@ -13,24 +13,27 @@ const Member* look_up(const Type& type, std::string_view name) { return MemberAc
 
 const ClassHooks& hooks_of(Raw instance) { return *TypeState::of(instance.type()).hooks; }
 
-/// Whether `name` is a single attribute of an instance of a run-time class.
-bool is_for_hooks(Raw self, std::string_view name) {
-  return self.type().is_run_time_class() && std::ranges::none_of(name, [](char c) { return c == '.' || c == '['; });
+bool is_single(std::string_view name) {
+  return std::ranges::none_of(name, [](char c) { return c == '.' || c == '['; });
 }
 
-[[gnu::cold]] Raw fail_missing(const Type& type, std::string_view name) {
-  const auto explain = [type = Ref<const Type>(type), name = std::string(name)] {
-    std::vector<std::string_view> names;
-    for (const Member* member : type->members()) names.push_back(member->name());
-    const bool is_unknown = type->kind() == Kind::opaque && names.empty();
-    std::string hint = is_unknown ? "; it is not described" : did_you_mean(name, names);
-    for (const Base& base : type->bases()) {
-      if (base.type->kind() == Kind::opaque && hint.empty())
-        hint = "; its base " + std::string(base.type->name()) + " is not described";
-    }
-    return std::string(type->name()) + " has no member " + in_quotes(name) + hint;
-  };
-  return fail(ErrorKind::no_such_member, {explain});
+/// Whether `name` is a single attribute of an instance of a run-time class.
+bool is_for_hooks(Raw self, std::string_view name) { return self.type().is_run_time_class() && is_single(name); }
+
+std::string explain_missing(const Type& type, std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Member* member : type.members()) names.push_back(member->name());
+  const bool is_unknown = type.kind() == Kind::opaque && names.empty();
+  std::string hint = is_unknown ? "; it is not described" : did_you_mean(name, names);
+  for (const Base& base : type.bases()) {
+    if (base.type->kind() == Kind::opaque && hint.empty())
+      hint = "; its base " + std::string(base.type->name()) + " is not described";
+  }
+  return std::string(type.name()) + " has no member " + in_quotes(name) + hint;
+}
+
+Raw fail_missing(const Type& type, std::string_view name) {
+  return fail_to_find(ErrorKind::no_such_member, type, name, explain_missing);
 }
 
 /// Walks a path such as "lines[2].qty". The walk stands on a value, or at the start on a type's static members.
@@ -87,20 +90,17 @@ class Walk {
     if (scope_->is_run_time_class())
       return end_ == path_.size() ? on_attribute(here(), name) : hooks_of(here()).get(here(), name);
     const Member* member = look_up(*scope_, name);
-    if (!member) return within(fail_missing(*scope_, name), {}, name);
+    if (!member) return fail_missing(*scope_, name);
     return end_ == path_.size() ? on_member(*member, here()) : Members::slots(*member).get(*member, here());
   }
 
-  /// A pointer or an interface that is made at run time may have the member itself.
   Raw follow_pointers(std::string_view name) {
-    while ((at_.kind() == Kind::pointer || is_wrapper(at_.type())) && !look_up(*scope_, name)) {
-      const Result<View> target = at_.elem();
-      if (!target) return detach(target);
-      const bool stands_alone = target->raw().tag & (Raw::counted | Raw::immediate);
-      at_ = stands_alone ? Value(*target) : Value::adopt(borrow(target->raw(), Heap::owner_of(at_.raw())));
-      scope_ = &at_.type();
-      flags_ = 0;
-    }
+    if (at_.kind() != Kind::pointer && !is_wrapper(at_.type())) return done();
+    const Raw opened = open_up(at_.raw(), name);
+    if (opened.failed()) return opened;
+    at_ = Value::adopt(opened);
+    scope_ = &at_.type();
+    flags_ = 0;
     return done();
   }
 
@@ -127,6 +127,10 @@ class Walk {
 Raw get_in(const Type& scope, Raw self, std::string_view path) noexcept {
   return guarded([&] {
     if (is_for_hooks(self, path)) return hooks_of(self).get(self, path);
+    // Scripts probe for names, so a plain miss is worth answering without a walk.
+    if (scope.kind() == Kind::structure && !path.empty() && is_single(path) && !scope.is_run_time_class() &&
+        !look_up(scope, path))
+      return fail_missing(scope, path);
     return Walk(scope, self, path)
         .run([](const Member& member, Raw object) { return Members::slots(member).get(member, object); }, present,
              [](Raw object, std::string_view name) { return hooks_of(object).get(object, name); });

@@ -149,7 +149,7 @@ void offer_as_quick(const Function& function, CallPlan& plan, Raw self, const Ar
         from.tag & ~QuickCall::ignored, is_fixed_base ? static_cast<std::int32_t>(base->offset) : 0,
         static_cast<std::uint8_t>(binding.mode == Mode::load ? from.type().size() : 0), is_number};
   }
-  const CallPlan* latest = function.first_plan.load(std::memory_order_relaxed);
+  const CallPlan* latest = function.latest_quick_plan.load(std::memory_order_relaxed);
   quick.next = latest && latest->version == plan.version ? &latest->quick : nullptr;
   std::size_t listed = 0;
   for (const QuickCall* each = quick.next; each; each = each->next) ++listed;
@@ -160,7 +160,7 @@ void offer_as_quick(const Function& function, CallPlan& plan, Raw self, const Ar
   quick.version = plan.version;
   quick.receiver_flags = static_cast<std::uint8_t>(self.tag & Raw::flags & ~QuickCall::ignored);
   quick.count = static_cast<std::uint8_t>(count);
-  function.first_plan.store(&plan, std::memory_order_release);
+  function.latest_quick_plan.store(&plan, std::memory_order_release);
 }
 
 /// A number that does not fit is left for the general path to explain.
@@ -231,7 +231,8 @@ Raw call(const Function& function, Raw self, Raw through, const Arguments& argum
 
 Raw call_member(const Member& member, Raw self, const Arguments& arguments) noexcept {
   const Shortcut& shortcut = MemberAccess::shortcut(member);
-  const CallPlan* latest = shortcut.function ? shortcut.function->first_plan.load(std::memory_order_acquire) : nullptr;
+  const CallPlan* latest =
+      shortcut.function ? shortcut.function->latest_quick_plan.load(std::memory_order_acquire) : nullptr;
   char* object = nullptr;
   const Raw receiver = shortcut.is_static ? done() : self;
   if (ILK_LIKELY(latest) && ILK_LIKELY(shortcut.is_static || MemberAccess::holds(member, self)) &&

@@ -16,7 +16,7 @@ const Metadata& no_metadata();
 /// The overloads of one name, and the choices among them that calls have made so far.
 struct Function {
   std::vector<const Overload*> overloads;
-  mutable std::atomic<const CallPlan*> first_plan = nullptr;
+  mutable std::atomic<const CallPlan*> latest_quick_plan = nullptr;
   mutable AppendOnlyMap<CallPlan> plans;
 };
 

@@ -72,6 +72,11 @@ Raw fail(ErrorKind kind, Pieces message) noexcept {
   return make_failure([&] { return ErrorState{kind, message}; });
 }
 
+Raw fail_to_find(ErrorKind kind, const Type& type, std::string_view name,
+                 std::string (*explain)(const Type&, std::string_view)) noexcept {
+  return make_failure([&] { return ErrorState{kind, {}, std::string(name), {}, type, name.size(), explain}; });
+}
+
 Raw within(Raw failure, Pieces context, std::string_view path) noexcept {
   Error cause = Error::adopt(failure);
   const ErrorState* inner = state_of(cause.object());
@@ -129,6 +134,7 @@ std::string Error::message() const {
   if (!state) return "out of memory";
   std::string message;
   for (const detail::Piece& piece : state->message) message += piece.text();
+  if (state->explain) message += state->explain(*state->searched, path().substr(path().size() - state->name_size));
   return message;
 }
 

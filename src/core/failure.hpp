@@ -36,9 +36,17 @@ struct ErrorState {
   std::vector<Piece> message;
   std::string path = {};
   std::exception_ptr exception = {};
+  // For `fail_to_find`. Its name is the last `name_size` bytes of the path.
+  Ref<const Type> searched = {};
+  std::size_t name_size = 0;
+  std::string (*explain)(const Type& type, std::string_view name) = nullptr;
 };
 
 [[gnu::cold]] Raw fail(ErrorKind kind, Pieces message) noexcept;
+
+/// A failure to find `name` in `type`, which is common enough to be made without allocating. Its path is the name.
+Raw fail_to_find(ErrorKind kind, const Type& type, std::string_view name,
+                 std::string (*explain)(const Type&, std::string_view)) noexcept;
 
 /// Puts `context` before a failure's message, and `path` before its path. Takes over the failure's reference.
 [[gnu::cold]] Raw within(Raw failure, Pieces context, std::string_view path = {}) noexcept;

@@ -21,11 +21,9 @@ const Declaration& declared(const Member& member) { return Members::declaration(
 [[gnu::noinline]] Raw find_other_owner(const Member& member, Raw self) {
   const Type& owner = member.owner();
   if (self.type().kind() == Kind::none) return fail(ErrorKind::wrong_receiver, {"it needs an object"});
-  Raw place = place_of(self);
-  while (!place.failed() && (place.type().kind() == Kind::pointer || is_wrapper(place.type()))) {
-    place = detach(View(place).elem());
-    if (!place.failed()) place = place_of(place);
-  }
+  Value opened = Value::adopt(self.type().kind() == Kind::pointer || is_wrapper(self.type()) ? open_up(self) : done());
+  if (opened.raw().failed()) return opened.detach();
+  const Raw place = place_of(opened.is_void() ? self : opened.raw());
   if (place.failed()) return place;
   const Upcast* upcast = table_of(place.type()).find_ancestor(owner);
   if (!upcast) return fail(ErrorKind::wrong_receiver, {"expected an object of ", owner, ", got ", place.type()});
