@@ -6,6 +6,7 @@
 
 #include <ilk/reflect/channel.hpp>
 
+#include "core/ownership.hpp"
 #include "reflect/composed.hpp"
 
 namespace ilk {
@@ -147,6 +148,19 @@ Raw check_direction(const Type& type, bool sends) {
   return fail(ErrorKind::unsupported, {"a ", type, " can only ", std::string_view(sends ? "receive" : "send")});
 }
 
+/// Moves each item that was not sent back to the expiring value that it was taken from.
+void give_back_items(std::span<const SelectCase> cases, std::span<const Transfer> transfers) {
+  for (const Transfer& transfer : transfers) {
+    const View origin = cases[transfer.index].item;
+    if (!transfer.sends || !(origin.raw().tag & Raw::movable) || origin.type().is_scalar()) continue;
+    const bool is_wrapped = transfer.item.type() != origin.type() && is_wrapper(transfer.item.type());
+    const View item(is_wrapped ? content_of(transfer.item.raw()) : transfer.item.raw());
+    if (item.type() != origin.type() || !origin.address() || item.address() == origin.address()) continue;
+    const Value ignored =
+        Value::adopt(assign_from(origin.address(), Raw::of(item.type(), Raw::movable, word(item.address()))));
+  }
+}
+
 Result<Selected> select_case(std::span<const SelectCase> cases, bool waits) {
   Sleeper sleeper;
   std::vector<Transfer> transfers;
@@ -154,10 +168,12 @@ Result<Selected> select_case(std::span<const SelectCase> cases, bool waits) {
     const Type& type = channel.value().type();
     Raw sent = check_direction(type, sends);
     if (!sent.failed() && sends) sent = converted_copy(item.raw(), *type.elem());
-    if (sent.failed()) return Error::adopt(sent);
+    if (sent.failed()) return give_back_items(cases, transfers), Error::adopt(sent);
     transfers.push_back({channel_state(channel.value()), sends, Value::adopt(sent), &sleeper, transfers.size()});
   }
-  if (const Raw chosen = choose_transfer(transfers, sleeper, waits); chosen.failed()) return Error::adopt(chosen);
+  const Raw chosen = choose_transfer(transfers, sleeper, waits);
+  give_back_items(cases, transfers);
+  if (chosen.failed()) return Error::adopt(chosen);
   if (sleeper.chosen == cases.size()) return Selected{cases.size(), {Value(), false}};
   Transfer& transfer = transfers[sleeper.chosen];
   if (!sleeper.was_closed) return Selected{sleeper.chosen, {std::move(transfer.item), !transfer.sends}};

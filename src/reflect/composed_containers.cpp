@@ -13,14 +13,15 @@ namespace {
 struct SliceBacking {
   const Type* elem = nullptr;
   char* data = nullptr;
-  std::size_t count = 0;
+  std::size_t first = 0;  // The elements from `first` up to `end` have been made.
+  std::size_t end = 0;
 
   SliceBacking() = default;
   SliceBacking(SliceBacking&&) = delete;
   ~SliceBacking() {
     if (!data) return;
     const IlkLifecycle& lifecycle = elem->lifecycle();
-    while (lifecycle.destroy && count > 0) lifecycle.destroy(&lifecycle, data + --count * lifecycle.size);
+    while (lifecycle.destroy && end > first) lifecycle.destroy(&lifecycle, data + --end * lifecycle.size);
     ::operator delete(data, std::align_val_t{lifecycle.align});
   }
 };
@@ -44,17 +45,19 @@ bool reallocate(SliceHeader& slice, const Type& elem, std::size_t capacity) {
   made.data = static_cast<char*>(::operator new(capacity * lifecycle.size, std::align_val_t{lifecycle.align}));
   std::memset(made.data, 0, capacity * lifecycle.size);
   const bool is_alone = slice.backing && slice.backing->type() == object->type() && slice.backing->is_sole_owner();
+  // The new elements come first, so that the old ones have not been moved from if a constructor throws.
+  for (made.first = made.end = slice.length; lifecycle.construct && made.end < capacity; ++made.end)
+    lifecycle.construct(&lifecycle, made.data + made.end * lifecycle.size);
+  made.end = capacity;
   if ((lifecycle.flags & ILK_TRIVIAL_COPY) && slice.length != 0) {
     std::memcpy(made.data, slice.data, slice.length * lifecycle.size);
-    made.count = slice.length;
+    made.first = 0;
   }
-  for (; made.count < slice.length; ++made.count) {
-    const std::size_t offset = made.count * lifecycle.size;
+  for (; made.first > 0; --made.first) {
+    const std::size_t offset = (made.first - 1) * lifecycle.size;
     or_throw(construct_from(made.data + offset, Raw::of(elem, is_alone ? Raw::movable : 0, word(slice.data + offset))));
   }
-  for (; lifecycle.construct && made.count < capacity; ++made.count)
-    lifecycle.construct(&lifecycle, made.data + made.count * lifecycle.size);
-  made.count = slice.capacity = capacity;
+  slice.capacity = capacity;
   slice.data = made.data;
   slice.backing = std::move(object);
   return true;

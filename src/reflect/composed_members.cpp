@@ -10,6 +10,9 @@
 namespace ilk::detail {
 namespace {
 
+/// Pointers and interfaces can lead to themselves, so no more than this many are opened to find a receiver.
+constexpr int max_receiver_hops = 100;
+
 const Selection& selection_of(const Member& member) {
   return *static_cast<const Selection*>(Members::declaration(member).context);
 }
@@ -19,8 +22,8 @@ template <class Use>
 Raw with_owner(const Member& member, Raw self, std::string_view verb, Use use) noexcept {
   return guarded([&] {
     Value object{View(self)};
-    while (!object.raw().failed() && object.type() != member.owner() &&
-           (object.kind() == Kind::pointer || is_wrapper(object.type()))) {
+    for (int hops = 0; hops < max_receiver_hops && !object.raw().failed(); ++hops) {
+      if (object.type() == member.owner() || (object.kind() != Kind::pointer && !is_wrapper(object.type()))) break;
       object = Value::adopt(indirect(object.raw()));
     }
     Raw result = object.raw();
@@ -84,7 +87,7 @@ constexpr MemberSlots promoted_slots{
 /// A composed method has the interface's very signature. Any other is fitted to it.
 Raw call_through_interface(const DeclaredMethod& method, const Value& interface, const Arguments& arguments) {
   Value held = Value::adopt(indirect(interface.raw()));
-  if (!held.raw().failed()) held = Value::adopt(indirect(held.raw()));
+  if (!held.raw().failed() && held.kind() == Kind::pointer) held = Value::adopt(indirect(held.raw()));
   if (held.raw().failed()) return held.detach();
   const Member* member = held.type().find_member(method.name);
   if (member && member->type() == *method.type) return detach(member->call_with(held, arguments));

@@ -3,6 +3,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include <ilk/reflect/values.hpp>
+
+#include "reflect/composed.hpp"
 #include "reflect/plan.hpp"
 
 namespace ilk {
@@ -199,7 +202,7 @@ class Copier {
 
   /// The copy of a counted value, as the same type. What has an identity and no content to copy is shared.
   Value copy_of_counted(Raw counted) {
-    const Raw place = subject_of(counted);
+    const Raw place = counted.type().kind() == Kind::interface ? checked(place_of(counted)) : subject_of(counted);
     const Type& type = place.type();
     if (plans_.of(type).form == Form::identity || (type.kind() == Kind::string && !type.is_copyable()))
       return Value(View(counted));
@@ -255,14 +258,14 @@ class Copier {
       return overwrite(target, place_of(known->second.raw()));
     }
     reset_to_default(target);
-    if (length_of(source) == 0) return;
+    if (is_nil(View(source)).value()) return;
     if (is_keyed(source.type())) {
-      // A nil map has nothing to share until something has been put in it.
-      const KeyedEntry first = entries_of(source).front();
-      View(target).put(View(first.key), View(first.value)).value();
+      start_map(pointer(target.payload));
       fill_entries(target, source);
     } else {
       links_.push_back(target);
+      // Even an empty one is not nil. If there can be no room, filling it says why.
+      static_cast<void>(View(target).set_cap(length_of(source)));
       fill_elements(target, source);
     }
     copies_.emplace(referent, owned(make_copy(target)));

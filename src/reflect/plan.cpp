@@ -40,37 +40,6 @@ bool is_own_state(const Declaration& declaration) {
   return declaration.kind == MemberKind::field && !declaration.is_static && !declaration.is_promoted;
 }
 
-bool has_virtual_bases(const Type& type) {
-  return std::ranges::any_of(type.bases(),
-                             [](const Base& base) { return base.is_virtual() || has_virtual_bases(*base.type); });
-}
-
-/// Whether a compiled class has room that padding does not explain, as when a description by hand leaves a field out.
-bool has_unlisted_bytes(const Type& type) {
-  if (!TypeState::of(type).key || has_virtual_bases(type)) return false;
-  struct Extent {
-    std::size_t start, size, align;
-  };
-  std::vector<Extent> extents;
-  if (type.is_polymorphic()) extents.push_back({0, sizeof(void*), alignof(void*)});
-  for (const Base& base : type.bases())
-    extents.push_back({static_cast<std::size_t>(base.offset), base.type->size(), base.type->align()});
-  for (const Declaration& each : table_of(type).contents->declarations) {
-    if (is_own_state(each)) extents.push_back({each.value, each.type->size(), each.type->align()});
-  }
-  if (extents.empty()) return type.size() > 1;
-  if (std::ranges::count(extents, 0U, &Extent::size) != 0) return false;
-  const bool is_over_aligned = type.align() > std::ranges::max(extents, {}, &Extent::align).align;
-  std::ranges::sort(extents, {}, &Extent::start);
-  extents.push_back({type.size(), 0, type.align()});
-  std::size_t end = 0;
-  for (const Extent& extent : extents) {
-    if (extent.start >= end + (is_over_aligned ? type.align() : extent.align)) return true;
-    end = std::max(end, extent.start + extent.size);
-  }
-  return false;
-}
-
 Form form_by_kind(const Type& type) {
   switch (type.kind()) {
     case Kind::float32:
@@ -168,7 +137,7 @@ class Planner {
       if (plan_.equality) return !field.declaration || field.is_overlapping();
       return field.is_overlapping() && !(field.type->lifecycle().flags & ILK_TRIVIAL_COPY);
     };
-    if (type_.kind() == Kind::opaque || table_of(type_).contents->has_hidden_state || has_unlisted_bytes(type_) ||
+    if (type_.kind() == Kind::opaque || table_of(type_).contents->has_hidden_state ||
         std::ranges::any_of(plan_.fields, is_unreadable)) {
       plan_.form = Form::sealed;
     }

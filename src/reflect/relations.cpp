@@ -131,6 +131,13 @@ Raw as_nil(const Route& route, Raw, Temporaries& temporaries) {
   return temporaries.keep(make_default(*route.target.type));
 }
 
+/// A func takes what another calls now. If it shared that variable, assigning to it could make each call the other.
+Raw from_copy_of_func(const Route& route, Raw from, Temporaries& temporaries) {
+  const Result<Value> copy = View(from).copy();
+  if (!copy) return copy.error().detach();
+  return route_to_function(copy->raw(), *route.target.type).step(route, copy->raw(), temporaries);
+}
+
 bool holds_characters(const Type& type) {
   return type.kind() == Kind::slice && !type.is_borrowing() &&
          (type.elem()->kind() == Kind::uint8 || type.elem()->kind() == Kind::int32);
@@ -160,6 +167,11 @@ Route route_to_composed(Raw from, const Type& to) {
   if (is_directly_assignable(type, to))
     return {.step = as_same_bytes, .rank = {Rank::conversion}, .in_place = !(from.tag & Raw::immediate)};
   if (to.kind() == Kind::interface) return is_null || has_methods_of(type, to) ? route_to_held_value() : Route{};
+  if (is_counted(type, Kind::func) && is_counted(to, Kind::func)) {
+    Route route = route_to_function(from, to);
+    if (route) route.step = from_copy_of_func;
+    return route;
+  }
   return is_null && has_shape(to, ILK_SHAPE_COUNTED) ? Route{.step = as_nil, .rank = {Rank::extension}} : Route{};
 }
 

@@ -10,8 +10,7 @@
 #include <variant>
 
 #include <ilk/describe.hpp>
-#include <ilk/reflect/algorithms.hpp>
-#include <ilk/reflect/compose.hpp>
+#include <ilk/reflect.hpp>
 
 #include "support/expect.hpp"
 
@@ -79,14 +78,19 @@ struct Unset {
   };
 };
 
-struct Secret {
-  int shown = 0;
-  int unlisted = 0;
+struct Vault {
+  int code = 0;
 };
-struct Guarded {
-  bool operator==(const Guarded& other) const { return unlisted == other.unlisted; }
+struct Secret : Vault {
+  int shown = 0;
+};
+struct Guarded : Vault {
+  bool operator==(const Guarded& other) const { return code == other.code; }
   int cache = 0;
-  int unlisted = 0;
+};
+struct Partial {
+  int shown = 0;
+  long unlisted = 0;
 };
 struct Pinned {
   Pinned() = default;
@@ -127,8 +131,9 @@ ILK_MODULE(deep, m) {
       .field<&Unset::view>("view")
       .field<&Unset::number>("number")
       .field<&Unset::name>("name");
-  m.type<Secret>("Secret").field<&Secret::shown>("shown");
-  m.type<Guarded>("Guarded").field<&Guarded::cache>("cache").method<&Guarded::operator== >("operator==");
+  m.type<Secret>("Secret").base<Vault>().field<&Secret::shown>("shown");
+  m.type<Partial>("Partial").field<&Partial::shown>("shown");
+  m.type<Guarded>("Guarded").base<Vault>().field<&Guarded::cache>("cache").method<&Guarded::operator== >("operator==");
   m.type<Safe>("Safe").field<&Safe::self>("self").field<&Safe::secret>("secret").field<&Safe::lock>("lock");
 }
 
@@ -213,12 +218,19 @@ TEST_F(Algorithms, AnObjectGoesByItsRealClassWithItsHiddenFields) {
 }
 
 TEST_F(Algorithms, HiddenStateNeedsAnOperator) {
-  EXPECT_TRUE(same(Guarded{1, 5}, Guarded{2, 5}));
-  EXPECT_FALSE(same(Guarded{1, 5}, Guarded{1, 6}));
+  EXPECT_TRUE(same(Guarded{{5}, 1}, Guarded{{5}, 2}));
+  EXPECT_FALSE(same(Guarded{{5}, 1}, Guarded{{6}, 1}));
+  EXPECT_EQ(text(Guarded()), "Guarded{<deep::Vault>, cache: 0, <hidden>}");
   Safe safe;
   EXPECT_TRUE(fails(ilk::equal(View(safe), View(safe)), ErrorKind::unsupported, {"Safe::secret", "operator=="}));
-  EXPECT_TRUE(fails(ilk::deep_hash(View(safe)), ErrorKind::unsupported, {"Secret"}));
-  EXPECT_EQ(text(safe), "Safe{self: null, secret: Secret{shown: 0, <hidden>}, lock: <deep::Pinned>}");
+  EXPECT_TRUE(fails(ilk::deep_hash(View(safe)), ErrorKind::unsupported, {"Vault"}));
+  EXPECT_EQ(text(safe), "Safe{self: null, secret: Secret{<deep::Vault>, shown: 0}, lock: <deep::Pinned>}");
+}
+
+TEST_F(Algorithms, ADescriptionFromTheBuilderIsComplete) {
+  EXPECT_TRUE(same(Partial{1, 5}, Partial{1, 6}));
+  EXPECT_FALSE(same(Partial{1, 5}, Partial{2, 5}));
+  EXPECT_EQ(text(Partial()), "Partial{shown: 0}");
 }
 
 TEST_F(Algorithms, AMemberThatCannotBeCopiedIsNamed) {
@@ -285,6 +297,38 @@ TEST_F(Algorithms, ComposedContainersAreCopiedWithTheirSharingAndCycles) {
   EXPECT_EQ(text(copy), R"({"a": [1, 2], "b": [1, 2], "me": <cycle>})");
   EXPECT_EQ(text(list), "[2, 1]");
   for (const Value& each : {map, copy}) each.clear().value();
+}
+
+TEST_F(Algorithms, AnEmptyContainerIsNotCopiedAsNilAndStaysShared) {
+  const ilk::Type& integer = ilk::type_of<int>();
+  const Value map = ilk::make_map(ilk::map_of(integer, integer).value()).value();
+  const Value list = ilk::make_slice(ilk::slice_of(integer).value(), 0, 0).value();
+  const ilk::Type& type =
+      ilk::struct_of({{"a", map.type()}, {"b", map.type()}, {"empty", list.type()}, {"nil", list.type()}}).value();
+  const Value copy = ilk::deep_copy(type.create(map, map, list).value()).value();
+  copy.field("a")->put(1, 2).value();
+  EXPECT_EQ(text(copy.field("b").value()), "{1: 2}");
+  EXPECT_EQ(text(map), "{}");
+  EXPECT_FALSE(ilk::is_nil(copy.field("empty").value()).value());
+  EXPECT_TRUE(ilk::is_nil(copy.field("nil").value()).value());
+}
+
+TEST_F(Algorithms, AComposedMapOfMoveOnlyValuesIsCopied) {
+  const std::unique_ptr<int> none;
+  const Value map = ilk::make_map(ilk::map_of(ilk::type_of<int>(), View(none).type()).value()).value();
+  map.put(1, std::make_unique<int>(2)).value();
+  EXPECT_EQ(text(ilk::deep_copy(map).value()), "{1: &2}");
+}
+
+TEST_F(Algorithms, APointerToAnInterfaceIsCopied) {
+  const Value any = ilk::type_of<Value>().create().value();
+  const Value address = ilk::address_of(any).value();
+  EXPECT_EQ(text(ilk::deep_copy(address).value()), "&null");
+  any.assign("old").value();
+  const Value copy = ilk::deep_copy(address).value();
+  any.assign(3).value();
+  EXPECT_EQ(text(copy), R"(&"old")");
+  EXPECT_TRUE(deeply_same(address, ilk::deep_copy(address).value()));
 }
 
 TEST_F(Algorithms, ACountedPointerIsCopiedWithItsCycle) {

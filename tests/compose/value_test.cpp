@@ -3,6 +3,8 @@
 #include <cmath>
 #include <functional>
 #include <list>
+#include <memory>
+#include <optional>
 #include <stdexcept>
 #include <thread>
 
@@ -94,6 +96,22 @@ TEST(Method, APointerReceiverChangesTheObjectThroughEmbeddingAndInterfaces) {
   EXPECT_EQ(outer.get<int>("n").value(), 10);
 }
 
+TEST(Method, OfANamedOptionalIsCalledThroughAnInterface) {
+  const Type& getter = func({}, {&integer});
+  const std::optional<int> none;
+  const Type& maybe = called("Maybe", View(none).type(), {{"answer", getter, giving(42)}});
+  const Value held = interface_of({{"answer", getter}}).value().create(maybe.create().value()).value();
+  EXPECT_EQ(as<int>(held.call("answer")), 42);
+}
+
+TEST(Method, RefusesAReceiverThatLeadsToItself) {
+  const Type& type = called("Plain", record({}), {{"answer", func({}, {&integer}), giving(42)}});
+  const Value loop = type_of<Value>().create().value();
+  loop.assign(address_of(loop).value()).value();
+  EXPECT_TRUE(fails(type.member("answer")->call(loop), ErrorKind::wrong_receiver, {"Plain"}));
+  loop.clear().value();
+}
+
 TEST(Pointer, KeepsTheOwnerOfAFieldAlive) {
   Value whole = record({{"a", text}, {"b", integer}}).create("x", 6).value();
   const Value address = address_of(field_of(whole, 1).value()).value();
@@ -159,6 +177,25 @@ TEST(Slice, BadBoundsAndWritesLeaveItAsItWas) {
   EXPECT_THAT(numbers(whole), ElementsAre(1, 2));
 }
 
+TEST(Slice, KeepsItsElementsIfANewOneThrows) {
+  static bool is_failing = false;
+  struct Fussy {
+    Fussy() {
+      if (is_failing) throw std::runtime_error("snap");
+    }
+  };
+  const Type& type = record({{"name", text}, {"fussy", Value::of(Fussy()).type()}});
+  const Value items = make_slice(list(type), 1, 1).value();
+  items.index(0)->set("name", "kept").value();
+
+  is_failing = true;
+  EXPECT_TRUE(fails(items.set_len(2), ErrorKind::exception, {"snap"}));
+  is_failing = false;
+
+  EXPECT_EQ(items.len().value(), 1U);
+  EXPECT_EQ(items.index(0)->get<std::string>("name").value(), "kept");
+}
+
 TEST(Slice, OfAContainerWritesThroughAndKeepsItAlive) {
   std::array<int, 3> array{1, 2, 3};
   slice(View(array), 1, 3).value().set_index(0, 9).value();
@@ -217,6 +254,15 @@ TEST(Func, GathersVariadicArgumentsAndReachesCppTyped) {
   EXPECT_TRUE(fails(total.invoke(1, 2.5), ErrorKind::out_of_range, {"argument 2"}));
   EXPECT_TRUE(fails(total.invoke(), ErrorKind::wrong_arguments, {"at least 1"}));
   EXPECT_TRUE(fails(zero(total.type()).value().invoke(1), ErrorKind::null_value));
+}
+
+TEST(Func, WrapsWhatAnotherHoldsNow) {
+  const Value narrow = make_func(func({}, {&integer}), giving(7)).value();
+  const Value wide = make_func(func({}, {&type_of<double>()}), narrow).value();
+  narrow.assign(wide).value();
+  EXPECT_EQ(as<int>(narrow.invoke()), 7);
+  narrow.assign(nullptr).value();
+  EXPECT_EQ(as<double>(wide.invoke()), 7);
 }
 
 TEST(Func, ConvertsSeveralResults) {
@@ -280,6 +326,22 @@ TEST(Channel, IsBoundedAndDrainsAfterItIsClosed) {
   const Received last = channel.receive().value();
   EXPECT_FALSE(last.ok);
   EXPECT_EQ(last.value.as<int>().value(), 0);
+}
+
+TEST(Channel, GivesBackWhatItDoesNotSend) {
+  for (const bool holds_any : {false, true}) {
+    auto first = std::make_unique<int>(1), second = std::make_unique<int>(2);
+    const Type& elem = holds_any ? type_of<Value>() : View(first).type();
+    const Channel channel = Channel::make(chan_of(ChanDir::both, elem).value(), 1).value();
+
+    EXPECT_TRUE(channel.try_send(View(first).movable()).value());
+    EXPECT_FALSE(channel.try_send(View(second).movable()).value());
+    channel.close().value();
+    EXPECT_TRUE(fails(channel.send(View(second).movable()), ErrorKind::unsupported, {"closed"}));
+
+    EXPECT_EQ(first, nullptr);
+    EXPECT_THAT(second, ::testing::Pointee(2));
+  }
 }
 
 TEST(Channel, KeepsToItsDirection) {
