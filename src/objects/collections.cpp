@@ -1,5 +1,6 @@
 // Data and Array, which are vectors under names of their own, and the naming of all this layer's types.
 #include <algorithm>
+#include <iterator>
 
 #include "core/immortal.hpp"
 #include "core/registry.hpp"
@@ -9,11 +10,25 @@ namespace ilk {
 namespace detail {
 namespace {
 
+/// Releasing an element may run code that uses the Array, or may end it, so that comes last.
+int resize_array(const IlkSequenceOperations*, void* array, std::size_t length) {
+  auto& elements = *static_cast<std::vector<Value>*>(array);
+  const auto cut = elements.begin() + static_cast<std::ptrdiff_t>(std::min(length, elements.size()));
+  const std::vector<Value> removed(std::make_move_iterator(cut), std::make_move_iterator(elements.end()));
+  elements.resize(length);
+  return 1;
+}
+
 template <class Element>
 const Type& make_slice_type(const char* name) {
   const Type& vector = resolve(type_use<std::vector<Element>>);
   Structure structure = structure_of(vector);
   structure.template_name = nullptr;
+  if constexpr (std::is_same_v<Element, Value>) {
+    static IlkSequenceOperations operations = operations_of<IlkSequenceOperations>(vector);
+    operations.resize = resize_array;
+    structure.operations = &operations;
+  }
   return make_object_type(name, structure, vector.lifecycle());
 }
 

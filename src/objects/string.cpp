@@ -7,6 +7,7 @@ namespace detail {
 struct StringBuffer {
   std::string text;
   Deallocator deallocator = {};
+  const char* lent = nullptr;  // Just as the caller gave it, even if that was null.
 };
 
 namespace {
@@ -23,7 +24,8 @@ class OwnedString : public StringState {
   }
   ~OwnedString() {
     const std::unique_ptr<StringBuffer> ended(buffer);
-    if (ended && ended->deallocator.deallocate) ended->deallocator.deallocate(ended->deallocator.context, data, size);
+    if (ended && ended->deallocator.deallocate)
+      ended->deallocator.deallocate(ended->deallocator.context, ended->lent, size);
   }
 
   void replace(std::size_t position, std::size_t length, std::string_view with) {
@@ -145,7 +147,7 @@ Result<String> String::make_mutable(std::string_view text) noexcept {
 Result<String> String::make_no_copy(std::string_view text, Deallocator deallocator) noexcept {
   return result(detail::guarded([&] {
     if (const Raw checked = detail::check_utf8(text); checked.failed()) return checked;
-    std::unique_ptr<detail::StringBuffer> buffer(new detail::StringBuffer{{}, deallocator});
+    std::unique_ptr<detail::StringBuffer> buffer(new detail::StringBuffer{{}, deallocator, text.data()});
     const Object& object = detail::Heap::allocate(class_type(), sizeof(detail::OwnedString),
                                                   alignof(detail::OwnedString), detail::Heap::read_only);
     auto* state = ::new (detail::Heap::payload(object)) detail::OwnedString;

@@ -176,6 +176,14 @@ TEST_F(Objects, AStringOverACallersBytesGivesThemBackOnce) {
   EXPECT_EQ(returns, 1);
 }
 
+TEST_F(Objects, AStringOverANullBufferGivesNullBack) {
+  const char* returned = "nothing yet";
+  const ilk::Deallocator note{
+      &returned, [](void* context, const char* bytes, std::size_t) { *static_cast<const char**>(context) = bytes; }};
+  EXPECT_EQ(String::make_no_copy({}, note).value().text(), "");
+  EXPECT_EQ(returned, nullptr);
+}
+
 TEST_F(Objects, ChangingAStringChangesItsHash) {
   const String text = String::make_mutable("caf\xc3\xa9").value();
   ASSERT_NE(text.hash(), 0U);  // Fills the cache.
@@ -225,6 +233,17 @@ TEST_F(Objects, AnArraySharesItsObjectsAndKeepsTheirOrder) {
   std::vector<std::string_view> types;
   for (const View element : array) types.push_back(element.type().name());
   EXPECT_THAT(types, testing::ElementsAre("Pos", "int32"));
+}
+
+TEST_F(Objects, AnElementThatEndsAsItsArrayIsClearedMayUseTheArray) {
+  Array array;
+  const ilk::Deallocator append_length{&array, [](void* context, const char*, std::size_t) {
+                                         const Array& owner = *static_cast<Array*>(context);
+                                         owner.append(owner.size()).value();
+                                       }};
+  for (const char* text : {"a", "b"}) array.append(String::make_no_copy(text, append_length).value()).value();
+  array.clear().value();
+  EXPECT_THAT(array.as<std::vector<int>>().value(), testing::ElementsAre(0, 1));
 }
 
 TEST_F(Objects, ADictIsAnOrdinaryMap) {
