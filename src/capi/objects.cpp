@@ -59,7 +59,12 @@ IlkValue ilk_object_get_value(const IlkObject* object) { return object ? to_c(vi
 const IlkType* ilk_object_get_type(const IlkObject* object) { return object ? to_c(&from_c(object)->type()) : nullptr; }
 uint32_t ilk_object_get_type_id(const IlkObject* object) { return object ? from_c(object)->type().id() : 0; }
 uint64_t ilk_object_get_retain_count(const IlkObject* object) { return object ? from_c(object)->retain_count() : 0; }
-bool ilk_object_is_frozen(const IlkObject* object) { return object && detail::is_frozen(value_in(object).raw()); }
+
+bool ilk_object_is_frozen(const IlkObject* object) {
+  if (!object) return false;
+  const detail::Raw value = value_in(object).raw();
+  return (value.tag & detail::Raw::immediate) || detail::is_frozen(value);  // A frozen box gives its scalar itself.
+}
 
 bool ilk_object_equal(const IlkObject* a, const IlkObject* b, bool* out, IlkError** error) {
   return give(out, error, [&] { return object_equal(value_in(a), value_in(b)); });
@@ -70,6 +75,7 @@ bool ilk_object_hash(const IlkObject* object, uint64_t* out, IlkError** error) {
 }
 
 IlkObject* ilk_object_copy(const IlkObject* object, IlkError** error) {
+  if (ilk_object_is_frozen(object)) return ilk_object_retain(object);
   return give_object(error, [&] { return object_copy(value_in(object)); });
 }
 
@@ -78,6 +84,7 @@ IlkObject* ilk_object_copy_mutable(const IlkObject* object, IlkError** error) {
 }
 
 IlkObject* ilk_object_copy_frozen(const IlkObject* object, IlkError** error) {
+  if (ilk_object_is_frozen(object)) return ilk_object_retain(object);
   return give_object(error, [&] { return Result<Value>(detail::freeze(value_in(object).raw())); });
 }
 

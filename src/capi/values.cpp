@@ -1,4 +1,5 @@
 // Whole values and containers, for C.
+#include <algorithm>
 #include <cstring>
 #include <memory>
 #include <optional>
@@ -47,6 +48,15 @@ void* instance_of(IlkValue value, const IlkType* type, Passing passing, IlkError
   });
 }
 
+/// C cannot see that an argument is expiring. A callback would empty it by copying it, or by passing it on.
+Result<Value> call_lending(IlkCallback callback, void* context, const Arguments& arguments) {
+  const auto expires = [](View value) { return (value.raw().tag & detail::Raw::movable) != 0; };
+  if (std::ranges::none_of(arguments.values, expires)) return call_native(callback, context, arguments);
+  std::vector<View> lent(arguments.values.begin(), arguments.values.end());
+  for (View& value : lent) value = View(detail::Raw{value.raw().tag & ~detail::Raw::movable, value.raw().payload});
+  return call_native(callback, context, {lent, arguments.names});
+}
+
 }  // namespace
 
 bool ilk_value_create(const IlkType* type, const IlkArguments* arguments, IlkValue* out, IlkError** error) {
@@ -67,7 +77,7 @@ bool ilk_value_create_function(IlkCallback callback, void* context, void (*destr
     std::shared_ptr<void> kept(context, destroy ? destroy : [](void*) {});
     if (!callback) refuse_null("the callback");
     return make_function([callback, kept = std::move(kept)](const Arguments& arguments) {
-      return call_native(callback, kept.get(), arguments);
+      return call_lending(callback, kept.get(), arguments);
     });
   });
 }
@@ -77,7 +87,11 @@ IlkValue ilk_value_at_address(const IlkType* type, const void* address, bool rea
 }
 
 bool ilk_value_copy(IlkValue value, IlkValue* out, IlkError** error) {
-  return give(out, error, [&] { return need(value, "the value").copy(); });
+  return give(out, error, [&] {
+    const View source = need(value, "the value");
+    const bool borrows_text = source.kind() == Kind::string && source.type().is_borrowing() && !source.is_null();
+    return borrows_text ? copy_as(source, type_of<std::string>()) : source.copy();
+  });
 }
 
 bool ilk_value_copy_as(IlkValue value, const IlkType* type, IlkValue* out, IlkError** error) {

@@ -175,6 +175,35 @@ TEST_F(CApi, ACallbackIsAFunctionForCppAndItsContextEndsWithIt) {
   EXPECT_EQ(amount, 0);
 }
 
+TEST_F(CApi, ACallbackThatCopiesAnExpiringArgumentDoesNotEmptyIt) {
+  const auto copy_twice = [](void*, const IlkArguments* arguments, IlkValue* copy, IlkError** failed) {
+    return ilk_value_copy(arguments->values[0], nullptr, failed) && ilk_value_copy(arguments->values[0], copy, failed);
+  };
+  ASSERT_TRUE(ilk_value_create_function(copy_twice, nullptr, nullptr, &result, &error));
+
+  EXPECT_EQ(ilk::take_from_c(result).invoke(std::string("kept")).value().as<std::string>().value(), "kept");
+}
+
+TEST_F(CApi, ACopyOfBorrowedTextHasCharactersOfItsOwn) {
+  char buffer[] = "first";
+  ASSERT_TRUE(ilk_value_copy(ilk_c_string(buffer), &result, &error));
+  buffer[0] = 'w';
+
+  EXPECT_EQ(formatted(keep(result)), "first");
+}
+
+TEST_F(CApi, ABoxedScalarIsFrozenAndIsItsOwnCopy) {
+  IlkObject* box = ilk_value_copy_object(ilk_int32(7), &error);
+
+  EXPECT_TRUE(ilk_object_is_frozen(box));
+  EXPECT_FALSE(ilk_object_is_frozen(keep(ilk_object_copy_mutable(box, &error))));
+  for (IlkObject* copy : {ilk_object_copy(box, &error), ilk_object_copy_frozen(box, &error)}) {
+    EXPECT_EQ(copy, box);
+    ilk_object_release(copy);
+  }
+  ilk_object_release(box);
+}
+
 TEST_F(CApi, ChangesAndIteratesContainers) {
   const auto listing = [&](IlkValue container) {
     std::string all;
