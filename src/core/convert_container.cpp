@@ -19,7 +19,25 @@ Raw add_element(Raw target, std::size_t position, const Pass& pass, Raw element)
   return was_merged ? fail(ErrorKind::out_of_range, {"its key is the same as an earlier one"}) : put;
 }
 
+/// Counts the containers that this thread is converting, one inside another. One may even hold itself.
+class Nesting {
+ public:
+  Nesting() noexcept { ++depth; }
+  Nesting(const Nesting&) = delete;
+  Nesting& operator=(const Nesting&) = delete;
+  ~Nesting() { --depth; }
+
+  [[nodiscard]] Raw check() const {
+    return depth <= 32 ? done() : Error(ErrorKind::out_of_range, "it has more than 32 levels to convert").detach();
+  }
+
+ private:
+  static inline thread_local int depth = 0;
+};
+
 Raw element_by_element(const Route& route, Raw from, Temporaries& temporaries) {
+  const Nesting nesting;
+  if (const Raw checked = nesting.check(); checked.failed()) return checked;
   Pass pass;
   if (const Raw started = start_pass(from, pass); started.failed()) return started;
   if (const Raw checked = check_length(pass.container, *route.target.type); checked.failed()) return checked;

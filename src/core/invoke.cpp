@@ -80,7 +80,8 @@ void for_each_source(const CallSite& site, Visit visit) {
 /// The value at `place`, which a call referred to, kept alive by whatever it may be part of. The function filled in
 /// the `omitted` parameters itself, with values that are about to end.
 Raw lend(Raw place, const CallSite& site, std::span<const Parameter> omitted) {
-  if (place.type().is_run_time_class()) return borrow(place, nullptr);  // It has a count of its own.
+  // An instance has a count of its own.
+  if (place.type().is_run_time_class()) return place.tag & Raw::counted ? place : borrow(place, nullptr);
   const auto holds_it = [&](Raw value) {
     char* address = nullptr;
     return !(value.tag & Raw::immediate) && value.locate(address) &&

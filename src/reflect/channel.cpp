@@ -74,7 +74,9 @@ struct ChannelState {
   }
 };
 
-ChannelState* channel_state(const Handle& channel) { return shared_state_at<ChannelState>(channel.address()); }
+ChannelState* channel_state(const Handle& channel) {
+  return channel.can_addr() ? shared_state_at<ChannelState>(channel.address()) : nullptr;
+}
 
 /// The locks of a select's channels, taken in the order of their addresses. At its end no transfer is still queued.
 class SelectLocks {

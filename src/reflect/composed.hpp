@@ -68,8 +68,14 @@ inline bool is_counted(const Type& type, Kind kind) noexcept {
 }
 
 /// For a table of operations, which can only fail by throwing.
+template <class T>
+T or_throw(Result<T> result) {
+  if (!result) relay(result.error());
+  return *std::move(result);
+}
+
 inline Raw or_throw(Raw result) {
-  if (result.failed()) Error::adopt(result).rethrow();
+  if (result.failed()) relay(Error::adopt(result));
   return result;
 }
 

@@ -106,9 +106,9 @@ struct MapStorage {
   MapStorage(MapStorage&&) = delete;
 
   Index::iterator find(View key) {
-    const auto [first, last] = index.equal_range(ilk::hash(key).value());
+    const auto [first, last] = index.equal_range(or_throw(ilk::hash(key)));
     const auto found = std::find_if(first, last, [&](const Index::value_type& each) {
-      return ilk::equal(View(key.type(), each.second->key.address()), key).value();
+      return or_throw(ilk::equal(View(key.type(), each.second->key.address()), key));
     });
     return found == last ? index.end() : found;
   }
@@ -148,7 +148,7 @@ void insert_in_map(MapSelf self, void* map, void* key, void* value) {
   const auto boxed = [](const Type& type, void* expiring) {
     return Value::adopt(or_throw(make_copy(Raw::of(type, Raw::movable, word(expiring)))));
   };
-  const std::uint64_t hash = ilk::hash(View(*types_of(self).key, key)).value();
+  const std::uint64_t hash = or_throw(ilk::hash(View(*types_of(self).key, key)));
   MapStorage::Entries added;
   added.push_back({boxed(*types_of(self).key, key), boxed(*types_of(self).elem, value)});
   if (!shared_state_at<MapStorage>(map)) start_map(map);

@@ -24,6 +24,15 @@ Result<Value> sum(const Arguments& arguments) {
   return Value::of(total);
 }
 
+TEST(Slice, ThatHoldsItselfCannotBeConvertedForEver) {
+  const Type& nested = ilk::declare_type("Nested").value();
+  ilk::define_type(nested, list(nested)).value();
+  const Value loop = list(ilk::type_of<Value>()).create().value();
+  loop.append(loop).value();
+  EXPECT_TRUE(fails(nested.create()->assign(loop), ErrorKind::out_of_range, {"32 levels"}));
+  loop.set_index(0, nullptr).value();
+}
+
 TEST(Struct, CopiesAndEndsEachPartOnce) {
   const int before = Tally::alive;
   {
