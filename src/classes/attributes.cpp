@@ -74,7 +74,7 @@ Raw set_slot(const Entry& entry, Raw self, std::string_view name, Raw value) {
       return refuse_use(ErrorKind::no_such_member, "delete", self, name, "the slot is empty");
     return replace(boxed_cell(self, *slot), empty_cell()), done();
   }
-  const Raw stored = slot->type ? assign(slot_place(self, *slot), value) : keep(value);
+  const Raw stored = slot->type ? assign(slot_place(self, *slot), value) : keep_in(self, value);
   if (stored.failed()) return within(stored, {"cannot set ", self.type(), ".", name, ": "}, name);
   if (!slot->type) replace(boxed_cell(self, *slot), stored);
   return done();
@@ -230,7 +230,7 @@ Raw default_set(Raw self, const Name& name, Raw value) {
                       "it is the class's, and the object has no dict");
   }
   if (is_absent(value)) return erase_from_dict(self, name) ? done() : fail_no_attribute(self, text);
-  const Raw kept = keep(value);
+  const Raw kept = keep_in(self, value);
   if (kept.failed()) return within(kept, {"cannot set ", self.type(), ".", text, ": "}, text);
   store_in_dict(self, name, Value::adopt(kept));
   return done();

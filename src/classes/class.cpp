@@ -169,7 +169,7 @@ Raw check_changeable(const Type& type) {
 Raw change_class(const Type& type, std::string_view name, Raw value) {
   if (const Raw refusal = check_changeable(type); refusal.failed()) return refusal;
   ClassState& state = state_of(type);
-  Value kept = is_absent(value) ? Value() : Value::adopt(keep(value));
+  Value kept = is_absent(value) ? Value() : Value::adopt(keep_in(value_of(type), value));
   if (kept.raw().failed()) return within(kept.detach(), {"cannot set ", type, ".", name, ": "}, name);
   const Value* current = state.attributes.find(name);
   if (!current && is_absent(value)) return fail_no_attribute(value_of(type), name);

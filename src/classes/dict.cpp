@@ -36,6 +36,14 @@ Raw with_dict(const Handle& object, bool changes, Use use) noexcept {
 
 }  // namespace
 
+Raw keep_in(Raw self, Raw value) {
+  const Raw kept = keep(value);
+  if (kept.failed() || !(kept.tag & Raw::indirect) || Heap::owner_of(kept) == kept.object()) return kept;
+  Value borrowed = Value::adopt(kept);
+  const bool is_part = word(borrowed.address()) - self.payload < self.type().size();
+  return is_part || borrowed.kind() == Kind::string ? detach(borrowed.view().copy()) : borrowed.detach();
+}
+
 std::uint32_t SharedKeys::add(const Name& name) {
   if (size() == none) return find(name);
   const auto lock = lock_registry();
@@ -134,7 +142,7 @@ Result<Value> dict_get(const Handle& instance, std::string_view name) noexcept {
 
 Result<void> dict_set(const Handle& instance, std::string_view name, const Handle& value) noexcept {
   return Result<void>::adopt(detail::with_dict(instance, true, [&](Raw self) {
-    const Raw kept = detail::keep(value.raw());
+    const Raw kept = detail::keep_in(self, value.raw());
     if (kept.failed()) return kept;
     detail::store_in_dict(self, Name(name), Value::adopt(kept));
     return detail::done();

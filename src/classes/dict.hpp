@@ -24,6 +24,10 @@ inline Raw share_from(Raw self, Raw value) noexcept {
   return value;
 }
 
+/// `value` as an attribute of `self` keeps it. As `keep`, but it copies borrowed text, which would change along with
+/// its field, and a part of `self`, which would keep `self` alive for ever.
+Raw keep_in(Raw self, Raw value);
+
 /// The names that a class's instances share. They are only ever added, by any thread, and read with no lock.
 class SharedKeys {
  public:

@@ -67,8 +67,10 @@ const Lookup& build_lookup(const Type& type) {
   ClassState& state = state_of(type);
   const auto lock = lock_registry();
   if (!state.lookup.load()) {
-    state.lookup.store(new Lookup(state.mro), std::memory_order_release);
+    const Lookup* made = new Lookup(state.mro);
+    // Whoever sees the table may plan with the version, and a plan for version 0 would match other types.
     TypeState::set_version(type, ++last_class_version << SitePlan::bits);
+    state.lookup.store(made, std::memory_order_release);
     for (const Type* ancestor : state.mro) {
       if (ancestor->is_run_time_class()) state_of(*ancestor).is_watched = true;
     }

@@ -81,7 +81,7 @@ template <class OnInstance, class OnOther>
 
 [[gnu::always_inline]] inline Raw run_planned(Raw object, std::uint64_t index, const Arguments& arguments) noexcept {
   const Type& type = object.object()->type();
-  const Entry& entry = state_of(type).lookup.load(std::memory_order_relaxed)->entries[index];
+  const Entry& entry = state_of(type).lookup.load(std::memory_order_acquire)->entries[index];
   const Raw self = Raw::of(type, object.tag & (Raw::counted | Raw::read_only), object.payload);
   return run_body(*entry.body, self, entry.owner, arguments);
 }

@@ -131,6 +131,32 @@ TEST(Slots, AreTypedOrBoxedAndLeaveNoDict) {
                     {"Point", "Other"}));
 }
 
+TEST(Slots, TextStoredFromOneDoesNotChangeWithIt) {
+  const Class type = define("T", {}, {ilk::slots({{"name", ilk::type_of<std::string>()}, "boxed", "__dict__"})});
+  const Value object = type.create().value(), other = type.create().value();
+  object.set("name", "old").value();
+  const Value name = object.get("name").value();
+  for (const char* place : {"boxed", "previous"}) other.set(place, name).value();
+  ilk::dict_set(other, "direct", name).value();
+  type.set("shared", name).value();
+
+  object.set("name", "new").value();
+
+  for (const char* place : {"boxed", "previous", "direct", "shared"})
+    EXPECT_EQ(other.get<std::string>(place).value(), "old") << place;
+}
+
+TEST(Slots, OneStoredInItsOwnInstanceMakesNoCycle) {
+  const int before = Tally::alive;
+  {
+    const ilk::Slot tally("tally", Value::of(Tally()).type());
+    const Value object = define("T", {}, {ilk::slots({tally, "boxed", "__dict__"})}).create().value();
+    for (const char* place : {"boxed", "previous"}) object.set(place, object.get("tally").value()).value();
+    EXPECT_EQ(Tally::alive, before + 3);
+  }
+  EXPECT_EQ(Tally::alive, before);
+}
+
 TEST(Site, SeesEachChangeToABaseAndToTheInstance) {
   const Class base = define("Base", {}, {{"speak", [](Self) { return 1; }}});
   const Value object = define("Derived", {base}).create().value();
@@ -246,6 +272,20 @@ TEST(Class, ThreadsShareABaseASiteAndTheKeysOfDicts) {
     }
   };
   const std::jthread threads[] = {std::jthread(work, 1), std::jthread(work, 2), std::jthread(work, 3)};
+}
+
+TEST(Site, ThatThreadsFillJustAfterAChangeServesNoOtherType) {
+  const Class type = define("T", {}, {ilk::slots({{"x", ilk::type_of<int>()}})});
+  const Value object = type.create().value(), text = Value::of(std::string("text"));
+  for (int i = 0; i < 200; ++i) {
+    type.set("changed", [](Self) {}).value();
+    const Site x("x");
+    const auto read = [&] {
+      EXPECT_EQ(x.get<int>(object).value(), 0);
+      EXPECT_TRUE(fails(x.get<int>(text), ErrorKind::no_such_member));
+    };
+    const std::jthread threads[] = {std::jthread(read), std::jthread(read)};
+  }
 }
 
 TEST(ClassFromC, HasMethodsThatCallSuper) {
