@@ -62,7 +62,8 @@ struct NativeField {
 class NativeClass final : public CountingLifecycle, public Description {
  public:
   explicit NativeClass(const IlkClassSpec& spec) : CountingLifecycle{}, spec_(spec), type_(TypeState::make()) {
-    TypeState::complete(type_, copy_text(spec.name).data(), {.is_aggregate = true});
+    const char* name = copy_text(spec.name).data();
+    TypeState::complete(type_, name, {.is_aggregate = true});
   }
 
   [[nodiscard]] const Type& type() const { return type_; }
@@ -308,7 +309,7 @@ Result<std::vector<const Type*>> make_native_classes(std::span<const IlkClassSpe
   }
   for (NativeClass& each : classes) {
     if (const Raw defined = each.define(types); defined.failed())
-      return refuse_class(defined, each.type().name().data());
+      return refuse_class(defined, std::string(each.type().name()).c_str());
   }
   auto& kept = global<std::list<NativeClass>>();
   kept.splice(kept.end(), classes);

@@ -147,7 +147,8 @@ Result<String> String::make_mutable(std::string_view text) noexcept {
 Result<String> String::make_no_copy(std::string_view text, Deallocator deallocator) noexcept {
   return result(detail::guarded([&] {
     if (const Raw checked = detail::check_utf8(text); checked.failed()) return checked;
-    std::unique_ptr<detail::StringBuffer> buffer(new detail::StringBuffer{{}, deallocator, text.data()});
+    const char* lent = text.data();
+    auto buffer = std::make_unique<detail::StringBuffer>(std::string(), deallocator, lent);
     const Object& object = detail::Heap::allocate(class_type(), sizeof(detail::OwnedString),
                                                   alignof(detail::OwnedString), detail::Heap::read_only);
     auto* state = ::new (detail::Heap::payload(object)) detail::OwnedString;

@@ -24,7 +24,7 @@ static char* join(const char* start, IlkText end) {
   const size_t length = strlen(start);
   char* joined = calloc(length + end.size + 1, 1);
   if (!joined) abort();
-  memcpy(joined, start, length);
+  memcpy(joined, start, length + 1);
   memcpy(joined + length, end.data, end.size);
   return joined;
 }

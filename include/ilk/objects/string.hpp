@@ -62,15 +62,16 @@ struct StringState {
   [[nodiscard]] ILK_INLINE bool has_text(std::string_view other) const noexcept {
     if (size != other.size()) return false;
     if (size - 8 <= 8) [[likely]]
-      return same_ends<std::uint64_t>(other.data());
+      return same_ends<std::uint64_t>(other);
     if (size - 4 < 4) [[likely]]
-      return same_ends<std::uint32_t>(other.data());
+      return same_ends<std::uint32_t>(other);
     return text() == other;
   }
 
  private:
   template <class Word>
-  ILK_INLINE bool same_ends(const char* other) const noexcept {
+  ILK_INLINE bool same_ends(std::string_view text) const noexcept {
+    const char* other = text.data();
     Word words[4];
     std::memcpy(&words[0], data, sizeof(Word));
     std::memcpy(&words[1], other, sizeof(Word));
