@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/call.hpp"
+#include "core/convert.hpp"
 
 namespace ilk {
 namespace detail {
@@ -12,6 +13,15 @@ bool share_bytes(const Member& a, const Member& b) {
   return a.is_overlapping() && b.is_overlapping() && a.owner() == b.owner() &&
          (a.bit_width() == 0 || b.bit_width() == 0) && a.offset() < b.offset() + b.type().size() &&
          b.offset() < a.offset() + a.type().size();
+}
+
+/// What storing a value may do to it, in the order in which values are stored, so that a refusal precedes the moves.
+enum class Taking { leaves, converts, moves };
+
+Taking taking_of(Raw value, const Type& field) {
+  if (!(value.tag & Raw::movable) || field.is_scalar()) return Taking::leaves;
+  if (value.type() == field) return Taking::moves;
+  return find_route(value, {&field, Passing::const_reference}) ? Taking::converts : Taking::leaves;
 }
 
 /// Sets the fields of a default-constructed aggregate, as a braced list or designated initialisers would.
@@ -41,11 +51,10 @@ Raw fill_aggregate(View object, const Arguments& arguments) {
     return fail(ErrorKind::wrong_arguments, {"it got values for both ", in_quotes((*other)->name()), " and ",
                                              in_quotes((*field)->name()), ", which are members of one union"});
   }
-  // What may be moved from comes last, so that another value's refusal loses nothing.
-  for (const bool expiring : {false, true}) {
+  for (const Taking turn : {Taking::leaves, Taking::converts, Taking::moves}) {
     for (std::size_t position = 0; position < fields.size(); ++position) {
       const Raw value = arguments.values[position].raw();
-      if (((value.tag & Raw::movable) != 0) != expiring) continue;
+      if (taking_of(value, fields[position]->type()) != turn) continue;
       if (const Raw set = initialise(*fields[position], object.raw(), value); set.failed()) return set;
     }
   }

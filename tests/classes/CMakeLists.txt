@@ -1,4 +1,4 @@
-ilk_add_test(classes_test SOURCES model_test.cpp compiled_base_test.cpp)
+ilk_add_test(classes_test SOURCES model_test.cpp compiled_base_test.cpp protocol_test.cpp)
 
 if(TARGET models)
   add_test(NAME example_models COMMAND models)
