@@ -34,9 +34,11 @@ struct Shape {
 };
 
 /// Times `operation(i)` for i = 0, 1, 2..., then fails the row unless `is_right(operation(i), i)` for every input.
-/// All that the operation captures by reference is opaque to the optimiser.
+/// All that the operation captures by reference is opaque to the optimiser. The operation is inlined in the loop, for
+/// every peer alike, since a call around it would take longer than the quickest ones do.
 template <class Operation, std::predicate<std::invoke_result_t<Operation, std::size_t>, std::size_t> Check>
-[[gnu::noinline]] void measure(benchmark::State& state, const Operation& operation, Check is_right, Shape shape = {}) {
+[[gnu::noinline, gnu::flatten]] void measure(benchmark::State& state, const Operation& operation, Check is_right,
+                                             Shape shape = {}) {
   consume(operation);
   std::size_t i = 0;
   for (auto _ : state) consume(operation(i++));

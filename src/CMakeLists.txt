@@ -18,6 +18,8 @@ target_link_libraries(ilk PRIVATE ${CMAKE_DL_LIBS} pthread)
 
 # Calls within the library go straight to their target. Objects may be released until exit, so it is never unloaded.
 target_compile_options(ilk PRIVATE -fno-semantic-interposition -fno-plt)
+# Loading a Raw as one vector stalls on the two stores that have just written it.
+target_compile_options(ilk PRIVATE -fno-tree-slp-vectorize)
 target_link_options(ilk PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
 set_target_properties(ilk PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 CXX_VISIBILITY_PRESET hidden
                                      VISIBILITY_INLINES_HIDDEN ON)

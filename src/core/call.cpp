@@ -164,7 +164,8 @@ void offer_as_quick(const Function& function, CallPlan& plan, Raw self, const Ar
 }
 
 /// A number that does not fit is left for the general path to explain.
-[[gnu::noinline]] bool convert_number(const Route& route, Raw from, IlkWord& passed) noexcept {
+[[gnu::noinline]] bool convert_number(const Route& route, const View& value, IlkWord& passed) noexcept {
+  const Raw from = value.raw();
   Temporaries unused;
   const Value converted = Value::adopt(guarded([&] { return route.step(route, from, unused); }));
   passed = converted.raw().payload;
@@ -180,7 +181,7 @@ void offer_as_quick(const Function& function, CallPlan& plan, Raw self, const Ar
     char* address = nullptr;
     if (!ILK_LIKELY((from.tag & ~QuickCall::ignored) == wanted.tag) || !ILK_LIKELY(from.locate(address))) return false;
     if (wanted.converts) {
-      if (!convert_number(quick.plan->bindings[position].route, from, words[position])) return false;
+      if (!convert_number(quick.plan->bindings[position].route, values[position], words[position])) return false;
       continue;
     }
     words[position] =

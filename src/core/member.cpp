@@ -207,9 +207,26 @@ template <auto body>
 constexpr MemberSlots all_slots{slot<body, getting>, slot<body, setting, Raw>, slot<body, calling, const Arguments&>,
                                 slot<body, viewing>};
 
+/// Where a bool or number field lies in an object of a derived class, or behind a virtual base. The inline shortcut
+/// misses those, and they are too common for the general way. Null if that way must look.
+[[gnu::always_inline]] inline char* find_plain_field(const Declaration& field, Raw self) {
+  const MemberTable& table = self.type().table();
+  char* object = nullptr;
+  if (field.kind != MemberKind::field || field.bit_width != 0 || !plain_builtin(*field.type) || &table == &empty_table)
+    return nullptr;
+  const Upcast* upcast = static_cast<const Table&>(table).find_ancestor(*field.owner);
+  return upcast && !upcast->is_repeated && self.locate(object) ? (*upcast)(object) + field.value : nullptr;
+}
+
+Raw get_field(const Member& member, Raw self) noexcept {
+  const Declaration& field = declared(member);
+  const char* address = find_plain_field(field, self);
+  if (!address) return slot<get_data, getting>(member, self);
+  return Raw::of(*field.type, Raw::immediate, load_scalar(address, field.type->size()));
+}
+
 constexpr MemberSlots refusing = all_slots<refuse>;
-constexpr MemberSlots data_slots{slot<get_data, getting>, slot<set_data, setting, Raw>, call_value,
-                                 slot<view_data, viewing>};
+constexpr MemberSlots data_slots{get_field, slot<set_data, setting, Raw>, call_value, slot<view_data, viewing>};
 constexpr MemberSlots property_slots{get_property, set_property, call_value, refusing.view};
 constexpr MemberSlots function_slots{slot<get_function, getting>, refusing.set, call_function, refusing.view};
 constexpr MemberSlots call_operator_slots{function_slots.get, refusing.set, call_compiled_function, refusing.view};
