@@ -13,6 +13,8 @@ from suite import BenchError, Row, Suite
 
 TARGETS = Path(__file__).with_name("targets.toml")
 
+C_EXTRA_NS = 2  # How much longer than from C++ an operation may take through the C API.
+
 
 def is_ours(row: Row) -> bool:
     return row.peer == "ilk" or row.peer.startswith("ilk_")
@@ -25,6 +27,11 @@ def summary(rows: Sequence[Row]) -> Iterator[str]:
         peers = {row.peer: row.value for row in rows if row.workload == ours.workload and not is_ours(row)}
         peers.pop("floor", None)
         if not peers:
+            continue
+        if ours.peer == "ilk_c":
+            extra = ours.value - next(row.value for row in rows if (row.workload, row.peer) == (ours.workload, "ilk"))
+            verdict = f"target {C_EXTRA_NS} ns  {'met' if extra <= C_EXTRA_NS else 'SHORT'}"
+            yield f"{ours.workload:26}{ours.peer:12}{extra:+5.1f}ns {'ilk':15}{verdict}"
             continue
         target = targets.get(ours.workload)
         peer = target["peer"] if target else min(peers, key=peers.__getitem__)
