@@ -12,8 +12,20 @@ dependencies:
   # The ilk tool
   - cli11
   - nlohmann_json
+  # JSON, SQL and the inspector
+  - simdjson
+  - fmt
+  - libsqlite
+  - imgui
+  # The Python package and its wheel
+  - python=3.14
+  - pip
+  - scikit-build-core
   # Tests and the demo
   - gtest
+  - pytest
+  - numpy
+  - jsonschema
   - pugixml
   - tinyxml2
   # Linters
@@ -26,4 +38,3 @@ dependencies:
   - benchmark
   - entt
   - nanobind
-  - python=3.14

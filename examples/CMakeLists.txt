@@ -1,3 +1,5 @@
-add_subdirectory(c_host)
-add_subdirectory(feed)
-add_subdirectory(model)
+file(GLOB examples CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(example IN LISTS examples)
+  cmake_path(GET example PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()

@@ -1,7 +1,9 @@
 add_library(ilk SHARED)
 add_library(ilk::ilk ALIAS ilk)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+set(layers core reflect objects classes describe module capi)
+list(TRANSFORM layers APPEND /*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS ${layers})
 target_sources(ilk PRIVATE ${sources})
 
 # Most of the time that a file takes to compile goes on its headers, so a unity build makes one unit of each folder.

@@ -1,19 +1,8 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
-add_executable(ilk-tool
-  main.cpp
-  text.cpp
-  build/build.cpp
-  build/compiler.cpp
-  build/headers.cpp
-  build/installation.cpp
-  build/linker.cpp
-  build/process.cpp
-  build/source.cpp
-  build/workspace.cpp
-  inspect/commands.cpp
-  inspect/report.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(ilk-tool ${sources})
 set_target_properties(ilk-tool PROPERTIES OUTPUT_NAME ilk RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 target_link_libraries(ilk-tool PRIVATE ilk::ilk CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_options(ilk-tool PRIVATE -O0)  # It spends its time waiting for the compiler or inside libilk.
