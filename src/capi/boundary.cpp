@@ -63,7 +63,7 @@ void ilk_object_release(const IlkObject* object) {
 }
 
 IlkError* ilk_error_create(int kind, const char* message) {
-  const bool exists = kind >= 0 && kind <= ILK_ERROR_OUT_OF_MEMORY;
+  const bool exists = kind >= 0 && kind <= ILK_ERROR_CONSTRAINT;
   try {
     return give_to_c(Error(exists ? static_cast<ErrorKind>(kind) : ErrorKind::unsupported, message ? message : ""));
   } catch (...) {

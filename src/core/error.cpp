@@ -96,12 +96,27 @@ void relay(Error error) { throw Relayed(std::move(error)); }
 }  // namespace detail
 
 std::string_view to_string(ErrorKind kind) noexcept {
-  static constexpr std::array names{"no_such_type", "no_such_member", "no_such_key",     "ambiguous",
-                                    "wrong_type",   "wrong_receiver", "wrong_arguments", "no_matching_overload",
-                                    "out_of_range", "read_only",      "null_value",      "lifetime",
-                                    "unsupported",  "syntax",         "exception",       "bad_module",
-                                    "out_of_memory"};
-  static_assert(names.size() == static_cast<std::size_t>(ErrorKind::out_of_memory) + 1);
+  static constexpr std::array names{"no_such_type",
+                                    "no_such_member",
+                                    "no_such_key",
+                                    "ambiguous",
+                                    "wrong_type",
+                                    "wrong_receiver",
+                                    "wrong_arguments",
+                                    "no_matching_overload",
+                                    "out_of_range",
+                                    "read_only",
+                                    "null_value",
+                                    "lifetime",
+                                    "unsupported",
+                                    "syntax",
+                                    "exception",
+                                    "bad_module",
+                                    "out_of_memory",
+                                    "io",
+                                    "busy",
+                                    "constraint"};
+  static_assert(names.size() == static_cast<std::size_t>(ErrorKind::constraint) + 1);
   return names[static_cast<std::size_t>(kind)];
 }
 
@@ -136,6 +151,13 @@ std::string Error::message() const {
   for (const detail::Piece& piece : state->message) message += piece.text();
   if (state->explain) message += state->explain(*state->searched, path().substr(path().size() - state->name_size));
   return message;
+}
+
+Error Error::within(std::string_view context, std::string_view path) const noexcept {
+  return adopt(detail::guarded([&] {
+    const detail::Piece before(context);
+    return detail::within(Error(*this).detach(), {before}, path);
+  }));
 }
 
 void Error::rethrow() const {

@@ -103,11 +103,26 @@ static_assert(are({ILK_FLAG_CONST, ILK_FLAG_STATIC, ILK_FLAG_VIRTUAL, ILK_FLAG_E
                    ILK_FLAG_AGGREGATE, ILK_FLAG_ON_SCOPE},
                   {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048}));
 static_assert(are({ILK_SPEC_CONST, ILK_SPEC_STATIC, ILK_SPEC_WRITABLE}, {1, 2, 4}));
-static_assert(count_up({ILK_ERROR_NO_SUCH_TYPE, ILK_ERROR_NO_SUCH_MEMBER, ILK_ERROR_NO_SUCH_KEY, ILK_ERROR_AMBIGUOUS,
-                        ILK_ERROR_WRONG_TYPE, ILK_ERROR_WRONG_RECEIVER, ILK_ERROR_WRONG_ARGUMENTS,
-                        ILK_ERROR_NO_MATCHING_OVERLOAD, ILK_ERROR_OUT_OF_RANGE, ILK_ERROR_READ_ONLY,
-                        ILK_ERROR_NULL_VALUE, ILK_ERROR_LIFETIME, ILK_ERROR_UNSUPPORTED, ILK_ERROR_SYNTAX,
-                        ILK_ERROR_EXCEPTION, ILK_ERROR_BAD_MODULE, ILK_ERROR_OUT_OF_MEMORY}));
+static_assert(count_up({ILK_ERROR_NO_SUCH_TYPE,
+                        ILK_ERROR_NO_SUCH_MEMBER,
+                        ILK_ERROR_NO_SUCH_KEY,
+                        ILK_ERROR_AMBIGUOUS,
+                        ILK_ERROR_WRONG_TYPE,
+                        ILK_ERROR_WRONG_RECEIVER,
+                        ILK_ERROR_WRONG_ARGUMENTS,
+                        ILK_ERROR_NO_MATCHING_OVERLOAD,
+                        ILK_ERROR_OUT_OF_RANGE,
+                        ILK_ERROR_READ_ONLY,
+                        ILK_ERROR_NULL_VALUE,
+                        ILK_ERROR_LIFETIME,
+                        ILK_ERROR_UNSUPPORTED,
+                        ILK_ERROR_SYNTAX,
+                        ILK_ERROR_EXCEPTION,
+                        ILK_ERROR_BAD_MODULE,
+                        ILK_ERROR_OUT_OF_MEMORY,
+                        ILK_ERROR_IO,
+                        ILK_ERROR_BUSY,
+                        ILK_ERROR_CONSTRAINT}));
 static_assert(are({ILK_TAG_IMMEDIATE, ILK_TAG_COUNTED}, {2, 4}));
 static_assert(count_up({ILK_MEMBER_FIELD, ILK_MEMBER_PROPERTY, ILK_MEMBER_VARIABLE, ILK_MEMBER_CONSTANT,
                         ILK_MEMBER_FUNCTION}));
@@ -116,7 +131,7 @@ static_assert(count_up({ILK_MEMBER_FIELD, ILK_MEMBER_PROPERTY, ILK_MEMBER_VARIAB
 using ilk::detail::Raw;
 static_assert(sizeof(IlkValue) == sizeof(ilk::Value) && offsetof(IlkValue, payload) == offsetof(Raw, payload));
 static_assert(ILK_TAG_IMMEDIATE == Raw::immediate && ILK_TAG_COUNTED == Raw::counted && sizeof(ilk::Object) == 16);
-static_assert(ILK_ERROR_OUT_OF_MEMORY == static_cast<int>(ilk::ErrorKind::out_of_memory));
+static_assert(ILK_ERROR_CONSTRAINT == static_cast<int>(ilk::ErrorKind::constraint));
 static_assert(ILK_MEMBER_FUNCTION == static_cast<int>(ilk::MemberKind::function));
 
 }  // namespace

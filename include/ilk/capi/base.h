@@ -43,6 +43,9 @@ typedef enum IlkErrorKind {
   ILK_ERROR_EXCEPTION,
   ILK_ERROR_BAD_MODULE,
   ILK_ERROR_OUT_OF_MEMORY,
+  ILK_ERROR_IO,
+  ILK_ERROR_BUSY,
+  ILK_ERROR_CONSTRAINT,
 } IlkErrorKind;
 
 /* The newest ILK_ABI_VERSION that the running libilk reads. */

@@ -28,6 +28,9 @@ enum class ErrorKind : std::uint8_t {
   exception,    ///< The callee threw. `rethrow` gives the original.
   bad_module,
   out_of_memory,
+  io,          ///< A file or a database that cannot be opened, read or written.
+  busy,        ///< Another user of a database kept it locked for too long. Trying again may succeed.
+  constraint,  ///< A row that a database refuses, such as one whose key is taken.
 };
 
 [[nodiscard]] ILK_API std::string_view to_string(ErrorKind kind) noexcept;
@@ -45,6 +48,9 @@ class ILK_API Error {
   [[nodiscard]] std::string_view path() const noexcept;
   /// A sentence in the user's names. It is put together on each call, so a failure that nobody reads costs little.
   [[nodiscard]] std::string message() const;
+
+  /// The same failure seen from further out: `context` goes before its message, and `path` before its path.
+  [[nodiscard]] Error within(std::string_view context, std::string_view path = {}) const noexcept;
 
   /// Throws the callee's own exception if this error came from one, and an `Exception` otherwise.
   [[noreturn]] void rethrow() const;
