@@ -24,14 +24,14 @@ function(ilk_enable_reflection target)
   target_compile_options(${target} PRIVATE -std=c++26 -freflection)
 endfunction()
 
-# ilk_add_module(<name> SOURCES <file>... [REFLECTION] [LIBRARIES <library>...])
+# ilk_add_module(<name> SOURCES <file>... [REFLECTION] [RELOADABLE] [LIBRARIES <library>...])
 #
 # Builds the loadable module <name>.so from sources that hold `ILK_MODULE(<name>, m) { ... }`.
-# REFLECTION lets the sources use the C++26 front end.
+# REFLECTION lets the sources use the C++26 front end. RELOADABLE lets ilk::reload replace the module.
 function(ilk_add_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "REFLECTION" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "REFLECTION;RELOADABLE" "" "SOURCES;LIBRARIES")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
-    message(FATAL_ERROR "usage: ilk_add_module(<name> SOURCES <file>... [REFLECTION] [LIBRARIES <library>...])")
+    message(FATAL_ERROR "usage: ilk_add_module(<name> SOURCES <file>... [REFLECTION] [RELOADABLE] [LIBRARIES <library>...])")
   endif()
 
   add_library(${name} MODULE ${arg_SOURCES})
@@ -42,6 +42,10 @@ function(ilk_add_module name)
   target_link_options(${name} PRIVATE LINKER:--gc-sections)
   if(arg_REFLECTION)
     ilk_enable_reflection(${name})
+  endif()
+  if(arg_RELOADABLE)
+    target_compile_definitions(${name} PRIVATE ILK_RELOADABLE)
+    target_compile_options(${name} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
   endif()
 
   # A module binds to the libilk of the process that loads it. Linking the target ilk::ilk would record an RPATH to
