@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ilk/describe/cxx26/contents.hpp>
+#include <ilk/describe/cxx26/omissions.hpp>
 #include <ilk/describe/emit_notes.hpp>
 
 ILK_DETAIL_BEGIN_DESCRIBING
@@ -109,54 +110,81 @@ void add_reflected_base(IlkScope* scope) {
   }
 }
 
+/// A range of numbers for `template for`, at a fraction of the cost of std::views::iota.
+struct Places {
+  struct Iterator {
+    std::size_t place;
+
+    consteval std::size_t operator*() const { return place; }
+    consteval Iterator& operator++() { return ++place, *this; }
+    consteval Iterator operator+(std::ptrdiff_t steps) const { return {place + static_cast<std::size_t>(steps)}; }
+    consteval std::ptrdiff_t operator-(Iterator other) const {
+      return static_cast<std::ptrdiff_t>(place - other.place);
+    }
+    consteval bool operator!=(Iterator other) const { return place != other.place; }
+  } first, last;
+
+  consteval Iterator begin() const { return first; }
+  consteval Iterator end() const { return last; }
+};
+
 /// The most members that one function emits, as the time to optimise a function grows faster than its length.
 inline constexpr std::size_t batch_size = 64;
 
-consteval Elements batch(Elements list, std::size_t first) {
-  return {list.first + first, list.size() - first < batch_size ? list.last : list.first + first + batch_size};
+/// The places of the batch that begins at `first`.
+consteval Places batch(Elements list, std::size_t first) {
+  return {{first}, {list.size() - first < batch_size ? list.size() : first + batch_size}};
+}
+
+template <class Selection, info subject, info member, Ticket ticket>
+ILK_INLINE void add_member(IlkScope* scope) {
+  if constexpr (constexpr const char* reason = reason_to_skip<Selection>(subject, member, ticket); reason != nullptr) {
+    add_skipped(scope, keep_text(full_name(subject, member)), reason);
+  } else if constexpr (is_base(member)) {
+    add_reflected_base<member>(scope);
+  } else if constexpr (is_function(member)) {
+    constexpr FunctionRecord record = function_record(member);
+    constexpr const char* name = is_constructor(member) ? nullptr : record_name(subject, member);
+    scope->add(scope, record.head, name, record.uses, reinterpret_cast<IlkWord>(record.thunk));
+    if constexpr (is_annotated(member)) {
+      add_annotations<member, Place::function, typename[:is_constructor(member) ? ^^void : return_type_of(member):]>(
+          scope);
+    }
+    if constexpr (record.has_parameter_records) add_reflected_parameters<member>(scope);
+  } else {
+    using Value = [:type_of(member):];
+    constexpr const char* name = record_name(subject, member);
+    if constexpr (is_enumerator(member)) {
+      // An anonymous enum has no Type to belong to, so its enumerators are the integers that they promote to.
+      if constexpr (is_anonymous(parent_of(member))) {
+        add_constant(scope, name, +[:member:]);
+      } else {
+        add_constant(scope, name, [:member:]);
+      }
+    } else if constexpr (is_variable(member)) {
+      add_reflected_variable<member>(scope, name);
+    } else if constexpr (std::is_reference_v<Value>) {
+      Indirect<member>::add_property(scope, name);
+    } else {
+      constexpr std::size_t offset = bit_offset(subject_type(subject), member);
+      scope->add(scope, field_head(member, offset), name, &type_use<Value>, offset / 8);
+    }
+    if constexpr (is_annotated(member)) {
+      add_annotations<member, is_enumerator(member) ? Place::constant : Place::data, Value>(scope);
+    }
+  }
 }
 
 /// Emits the members of `subject` from the `first` on. It is the function of a deferred record.
 template <class Selection, info subject, std::size_t first>
-[[gnu::cold, gnu::noinline]] void add_members(IlkScope* scope, const void*) {
-  template for (constexpr info member : batch(contents_of<Selection, subject>.members, first)) {
-    if constexpr (constexpr const char* reason = obstacle(filter_of<Selection>, subject, member); reason != nullptr) {
-      add_skipped(scope, keep_text(full_name(subject, member)), reason);
-    } else if constexpr (is_base(member)) {
-      add_reflected_base<member>(scope);
-    } else if constexpr (is_function(member)) {
-      constexpr FunctionRecord record = function_record(member);
-      constexpr const char* name = is_constructor(member) ? nullptr : record_name(subject, member);
-      scope->add(scope, record.head, name, record.uses, reinterpret_cast<IlkWord>(record.thunk));
-      if constexpr (is_annotated(member)) {
-        add_annotations<member, Place::function, typename[:is_constructor(member) ? ^^void : return_type_of(member):]>(
-            scope);
-      }
-      if constexpr (record.has_parameter_records) add_reflected_parameters<member>(scope);
-    } else {
-      using Value = [:type_of(member):];
-      constexpr const char* name = record_name(subject, member);
-      if constexpr (is_enumerator(member)) {
-        // An anonymous enum has no Type to belong to, so its enumerators are the integers that they promote to.
-        if constexpr (is_anonymous(parent_of(member))) {
-          add_constant(scope, name, +[:member:]);
-        } else {
-          add_constant(scope, name, [:member:]);
-        }
-      } else if constexpr (is_variable(member)) {
-        add_reflected_variable<member>(scope, name);
-      } else if constexpr (std::is_reference_v<Value>) {
-        Indirect<member>::add_property(scope, name);
-      } else {
-        constexpr std::size_t offset = bit_offset(subject_type(subject), member);
-        scope->add(scope, field_head(member, offset), name, &type_use<Value>, offset / 8);
-      }
-      if constexpr (is_annotated(member)) {
-        add_annotations<member, is_enumerator(member) ? Place::constant : Place::data, Value>(scope);
-      }
+[[gnu::cold, gnu::noinline]] void add_members([[maybe_unused]] IlkScope* scope, const void*) {
+  constexpr Elements members = contents_of<Selection, subject>.members;
+  template for (constexpr std::size_t place : batch(members, first)) {
+    if constexpr (is_in_share<Selection>(subject, place, members.size())) {
+      add_member<Selection, subject, members.first[place], first_ticket<Selection, subject> + place>(scope);
     }
   }
-  if constexpr (first + batch_size < contents_of<Selection, subject>.members.size()) {
+  if constexpr (first + batch_size < members.size()) {
     add_members<Selection, subject, first + batch_size>(scope, nullptr);
   }
 }

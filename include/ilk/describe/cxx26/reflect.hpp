@@ -25,7 +25,10 @@ ILK_INLINE void add_contents(IlkScope* module, IlkScope* scope) {
 template <class Selection, info subject>
 ILK_INLINE void add_reflected_type(IlkScope* module) {
   using T = [:subject_type(subject):];
-  constexpr unsigned flags = contents_of<Selection, subject>.has_hidden_state ? ILK_FLAG_HIDDEN_STATE : 0;
+  constexpr bool hides_state =
+      contents_of<Selection, subject>.has_hidden_state ||
+      omits_state<Selection>(subject, contents_of<Selection, subject>.members, first_ticket<Selection, subject>);
+  constexpr unsigned flags = hides_state ? ILK_FLAG_HIDDEN_STATE : 0;
   IlkScope* scope = add_type<T>(module, keep_text(type_name(subject)), flags);
   if constexpr (is_annotated(subject_type(subject))) add_annotations<subject_type(subject), Place::type, T>(scope);
   add_contents<Selection, subject>(module, scope);
@@ -38,22 +41,35 @@ consteval bool repeats_name(info alias) {
          identifier_of(type) == identifier_of(alias) && parent_of(type) == parent_of(alias);
 }
 
+/// Every share visits a namespace, and takes its part of it. Anything else is described by the share that `owns` it.
+template <class Selection, info subject, info type, Ticket ticket, bool owns>
+ILK_INLINE void add_declared_type([[maybe_unused]] IlkScope* module) {
+  if constexpr (constexpr const char* reason = reason_to_skip<Selection>(subject, type, ticket); reason != nullptr) {
+    if constexpr (omission<Selection>(subject, type, ticket) != nullptr) {
+      if (owns) add_skipped(module, keep_text(full_name(subject, type)), reason);
+    } else if constexpr (owns && is_selected<Selection, type>()) {
+      add_skipped(module, keep_text(full_name(subject, type)), reason);
+    }
+  } else if constexpr (is_namespace(type)) {
+    add_contents<Selection, type>(module, module);
+  } else if constexpr (!is_type_alias(type)) {
+    add_reflected_type<Selection, type>(module);
+  } else if constexpr (!repeats_name(type)) {
+    ModuleBuilder(module).alias<typename[:type:]>(keep_text(full_name(subject, type)));
+  }
+}
+
 template <class Selection, info subject, std::size_t first>
-[[gnu::cold, gnu::noinline]] void add_types(IlkScope* module) {
-  template for (constexpr info type : batch(contents_of<Selection, subject>.types, first)) {
-    if constexpr (constexpr const char* reason = obstacle(filter_of<Selection>, subject, type); reason != nullptr) {
-      if constexpr (is_selected<Selection, type>()) {
-        add_skipped(module, keep_text(full_name(subject, type)), reason);
-      }
-    } else if constexpr (is_namespace(type)) {
-      add_contents<Selection, type>(module, module);
-    } else if constexpr (!is_type_alias(type)) {
-      add_reflected_type<Selection, type>(module);
-    } else if constexpr (!repeats_name(type)) {
-      ModuleBuilder(module).alias<typename[:type:]>(keep_text(full_name(subject, type)));
+[[gnu::cold, gnu::noinline]] void add_types([[maybe_unused]] IlkScope* module) {
+  constexpr Elements types = contents_of<Selection, subject>.types;
+  template for (constexpr std::size_t place : batch(types, first)) {
+    constexpr bool owns = is_in_share<Selection>(subject, place, types.size());
+    if constexpr (owns || is_namespace(types.first[place])) {
+      constexpr Ticket ticket = first_ticket<Selection, subject> + type_place + place;
+      add_declared_type<Selection, subject, types.first[place], ticket, owns>(module);
     }
   }
-  if constexpr (first + batch_size < contents_of<Selection, subject>.types.size()) {
+  if constexpr (first + batch_size < types.size()) {
     add_types<Selection, subject, first + batch_size>(module);
   }
 }
