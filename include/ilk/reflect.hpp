@@ -6,4 +6,5 @@
 #include <ilk/reflect/compose.hpp>
 #include <ilk/reflect/queries.hpp>
 #include <ilk/reflect/relations.hpp>
+#include <ilk/reflect/stored.hpp>
 #include <ilk/reflect/values.hpp>

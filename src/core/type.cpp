@@ -97,6 +97,7 @@ bool Type::is_polymorphic() const noexcept { return state_->rtti.load(std::memor
 bool Type::is_abstract() const noexcept { return state_->is_abstract.load(std::memory_order_acquire); }
 bool Type::is_elem_const() const noexcept { return state_->structure.is_elem_const; }
 bool Type::has_shape(IlkShapeFlags flag) const noexcept { return detail::has_shape(*this, flag); }
+const void* Type::operations_table() const noexcept { return state_->structure.operations; }
 bool Type::is_borrowing() const noexcept { return has_shape(ILK_SHAPE_BORROWS); }
 std::size_t Type::len() const noexcept { return kind() == Kind::func ? 0 : state_->structure.length; }
 
@@ -134,5 +135,7 @@ std::span<const Member* const> Type::fields() const { return table_of(*this).fie
 std::span<const Overload* const> Type::constructors() const { return table_of(*this).contents->constructors.overloads; }
 std::span<const Enumerator> Type::enumerators() const { return table_of(*this).contents->enumerators; }
 const Metadata& Type::metadata() const { return *table_of(*this).contents->metadata; }
+
+std::uint32_t descriptions_version() noexcept { return detail::tables_version.load(std::memory_order_relaxed); }
 
 }  // namespace ilk

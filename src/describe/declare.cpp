@@ -213,6 +213,15 @@ class Declarer {
       case ILK_NOTE_SKIP:
         metadata.skip = true;
         break;
+      case ILK_NOTE_SKIP_HIDDEN:
+        metadata.skip_hidden = true;
+        break;
+      case ILK_NOTE_REQUIRED:
+        metadata.required = true;
+        break;
+      case ILK_NOTE_OMIT_EMPTY:
+        metadata.omit_empty = true;
+        break;
       case ILK_NOTE_READ_ONLY:
         metadata.read_only = true;
         break;

@@ -13,6 +13,12 @@ struct Metadata {
   std::vector<std::string_view> former_names;
   /// To be left out of stored data.
   bool skip = false;
+  /// On a class: the state that its description does not list is to be left out of stored data.
+  bool skip_hidden = false;
+  /// Stored data must have it.
+  bool required = false;
+  /// To be left out of stored data while it is zero, empty or null.
+  bool omit_empty = false;
   /// `set` fails, and what `get` and `field` give is read-only.
   bool read_only = false;
   /// On a raw pointer parameter: the callee will delete the object, so the caller must give up one that it owns.

@@ -38,4 +38,7 @@ ILK_API Result<const Type&> type(std::string_view name) noexcept;
 /// Every type that has been described so far.
 [[nodiscard]] ILK_API std::vector<const Type*> types();
 
+/// Changes whenever a description adds to a type that is in use. What was worked out before may then be out of date.
+[[nodiscard]] ILK_API std::uint32_t descriptions_version() noexcept;
+
 }  // namespace ilk

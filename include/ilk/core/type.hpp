@@ -127,6 +127,11 @@ class alignas(detail::Raw::flags + 1) Type : public Object {
   [[nodiscard]] ILK_API bool is_borrowing() const noexcept;
   /// Whether it has one of the finer properties of its kind, such as ILK_SHAPE_UNIQUE.
   [[nodiscard]] ILK_API bool has_shape(IlkShapeFlags flag) const noexcept;
+  /// The table that IlkShape lists for its kind, or null, for a client that runs a plan of its own over many values.
+  template <class Operations>
+  [[nodiscard]] const Operations* operations() const noexcept {
+    return static_cast<const Operations*>(operations_table());
+  }
 
   /// What a pointer points to, what a container or an optional holds, or an enum's underlying type; else null.
   [[nodiscard]] const Type* elem() const noexcept { return elem_; }
@@ -196,6 +201,8 @@ class alignas(detail::Raw::flags + 1) Type : public Object {
         id_(id),
         kind_(kind),
         scalar_size_(scalar_size) {}
+
+  [[nodiscard]] ILK_API const void* operations_table() const noexcept;
 
   mutable std::atomic<const detail::MemberTable*> table_;
   mutable std::atomic<const IlkLifecycle*> lifecycle_;

@@ -84,6 +84,15 @@ ILK_INLINE constexpr detail::TextNote<ILK_NOTE_FORMER_NAME> former_name(const ch
 /// To be left out of stored data.
 constexpr detail::MarkNote<ILK_NOTE_SKIP> skip;
 
+/// On a class: it may be stored without the state that its description does not list, such as private fields.
+constexpr detail::MarkNote<ILK_NOTE_SKIP_HIDDEN> skip_hidden;
+
+/// On a field or a property: stored data must have it.
+constexpr detail::MarkNote<ILK_NOTE_REQUIRED> required;
+
+/// On a field or a property: to be left out of stored data while it is zero, empty or null.
+constexpr detail::MarkNote<ILK_NOTE_OMIT_EMPTY> omit_empty;
+
 /// On a field, a property or a variable: it cannot be changed through ilk.
 constexpr detail::MarkNote<ILK_NOTE_READ_ONLY> read_only;
 

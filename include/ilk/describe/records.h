@@ -64,6 +64,11 @@ enum IlkRecordKind {
   /* These are no notes. They are for a module's scope, and have no name. */
   ILK_RECORD_NATIVE_CLASS,    /* detail: an IlkClassSpec. */
   ILK_RECORD_NATIVE_FUNCTION, /* detail: an IlkFunctionSpec. */
+
+  /* More notes. */
+  ILK_NOTE_SKIP_HIDDEN,
+  ILK_NOTE_REQUIRED,
+  ILK_NOTE_OMIT_EMPTY,
 };
 
 enum IlkRecordFlags {
