@@ -220,6 +220,10 @@ Role role_of(const Handle& value) noexcept {
   return Role::none;
 }
 
+bool has_setter(const Handle& value) noexcept {
+  return role_of(value) == Role::property && !detail::payload_of<detail::PropertyState>(value).setter.is_void();
+}
+
 Value bound_self(const Handle& value) noexcept {
   return role_of(value) == Role::bound_method ? detail::payload_of<detail::BoundMethodState>(value).self : Value();
 }

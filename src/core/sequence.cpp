@@ -126,6 +126,18 @@ Raw next_element(Pass& pass) noexcept {
   return element_at(pass.container, cursor.value);
 }
 
+void skip_elements(Pass& pass, std::size_t count) noexcept {
+  if (count > pass.length) count = pass.length;
+  pass.length -= count;
+  if (pass.stride != 0) {
+    pass.first.payload += count * pass.stride;
+  } else if (!is_keyed(pass.container.type()) && operations(pass.container).at) {
+    pass.cursor.visited += count;
+  } else {
+    for (; count > 0; --count) next_element(pass);
+  }
+}
+
 }  // namespace detail
 
 using detail::Raw;

@@ -281,6 +281,9 @@ enum class Role : std::uint8_t { none, method, class_method, static_method, prop
 
 [[nodiscard]] ILK_API Role role_of(const Handle& value) noexcept;
 
+/// Whether `value` is a property that has a setter.
+[[nodiscard]] ILK_API bool has_setter(const Handle& value) noexcept;
+
 /// The object that a bound method passes first. Void for any other value.
 [[nodiscard]] ILK_API Value bound_self(const Handle& value) noexcept;
 

@@ -21,6 +21,7 @@ struct Pass {
 ILK_API Raw start_pass(Raw container, Pass& pass) noexcept;
 /// Void at the end.
 ILK_API Raw next_element(Pass& pass) noexcept;
+ILK_API void skip_elements(Pass& pass, std::size_t count) noexcept;
 
 }  // namespace detail
 
@@ -67,6 +68,8 @@ class Elements {
   [[nodiscard]] ILK_INLINE Iterator begin() noexcept { return Iterator(pass_); }
   [[nodiscard]] std::default_sentinel_t end() const noexcept { return {}; }
   [[nodiscard]] std::size_t size() const noexcept { return pass_.length; }
+  /// Before `begin`: leaves out the first `count` elements, or all. It takes constant time where indexing does.
+  void skip(std::size_t count) noexcept { detail::skip_elements(pass_, count); }
 
  private:
   friend View;
@@ -107,6 +110,7 @@ class Entries {
   [[nodiscard]] Iterator begin() noexcept { return Iterator(elements_); }
   [[nodiscard]] std::default_sentinel_t end() const noexcept { return {}; }
   [[nodiscard]] std::size_t size() const noexcept { return elements_.size(); }
+  void skip(std::size_t count) noexcept { elements_.skip(count); }
 
  private:
   friend View;
