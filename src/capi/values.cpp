@@ -22,8 +22,8 @@ struct IlkIterator {
 
   std::optional<Entry> next() {
     const auto step = [this](auto& iterator) {
-      if (iterator != std::default_sentinel && position != 0) ++iterator;
-      return iterator != std::default_sentinel && ++position;
+      if (iterator != End{} && position != 0) ++iterator;
+      return iterator != End{} && ++position;
     };
     if (entry) return step(*entry) ? std::optional(**entry) : std::nullopt;
     if (!step(*element)) return std::nullopt;

@@ -1,5 +1,6 @@
 // Making, changing and ending a class.
 #include <algorithm>
+#include <memory>
 
 #include "classes/instance.hpp"
 #include "core/immortal.hpp"

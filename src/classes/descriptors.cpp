@@ -1,6 +1,7 @@
 #include "classes/descriptors.hpp"
 
 #include <array>
+#include <memory>
 
 #include "classes/class_state.hpp"
 #include "core/immortal.hpp"

@@ -1,6 +1,7 @@
 #include "classes/instance.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include "core/call.hpp"
 

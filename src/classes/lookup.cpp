@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <memory>
 
 #include "classes/class_state.hpp"
 #include "core/immortal.hpp"

@@ -2,6 +2,7 @@
 #include "core/call.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include "core/immortal.hpp"
 

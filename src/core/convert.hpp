@@ -1,6 +1,8 @@
 // The one conversion routine. Types alone choose a Route and give it a rank; following it then checks the value.
 #pragma once
 
+#include <memory>
+
 #include "core/failure.hpp"
 #include "core/lifetime.hpp"
 #include "core/table.hpp"

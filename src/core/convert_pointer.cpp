@@ -1,4 +1,6 @@
 // Routes to raw and smart pointers, from other pointers and from objects.
+#include <memory>
+
 #include "core/ownership.hpp"
 
 namespace ilk::detail {

@@ -1,5 +1,6 @@
 // Routes through a non-explicit constructor or conversion operator. One may apply, and it ranks last.
 #include <algorithm>
+#include <memory>
 
 #include "core/call.hpp"
 

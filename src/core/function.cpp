@@ -19,10 +19,18 @@ Raw call_closure(Raw self, const Arguments& arguments) {
 }
 
 /// What a C++ function that stands for a run-time callable keeps.
-struct Bridge {
+struct Bridge : IlkBridge {
   Value callable;
   const Type* type;
+  std::atomic<std::size_t> count = 0;
 };
+
+void retain_bridge(IlkBridge* bridge) { static_cast<Bridge*>(bridge)->count.fetch_add(1, std::memory_order_relaxed); }
+
+void release_bridge(IlkBridge* bridge) {
+  auto* const counted = static_cast<Bridge*>(bridge);
+  if (counted->count.fetch_sub(1, std::memory_order_acq_rel) == 1) delete counted;
+}
 
 View view_argument(PassedType parameter, IlkWord argument) {
   const auto [type, passing] = parameter;
@@ -47,12 +55,13 @@ Raw hand_back(Value& value, PassedType result, void* storage) {
 
 /// C++ called this, so a failure can only be thrown.
 IlkWord cross_bridge(void* self, const IlkWord* words, std::size_t count, void* storage) {
-  const auto& [callable, type] = *static_cast<const Bridge*>(self);
+  const auto& bridge = static_cast<const Bridge&>(*static_cast<const IlkBridge*>(self));
+  const Type* const type = bridge.type;
   alignas(View) char room[ILK_MAX_PARAMETERS * sizeof(View)];
   auto* views = reinterpret_cast<View*>(room);
   for (std::size_t position = 0; position < count; ++position)
     ::new (views + position) View(view_argument(type->parameters()[position], words[position]));
-  Result<Value> result = callable.invoke_with({{views, count}});
+  Result<Value> result = bridge.callable.invoke_with({{views, count}});
   if (!result) result.error().rethrow();
   if (type->results().empty()) return 0;
   const Raw given = hand_back(*result, type->results()[0], storage);
@@ -75,10 +84,10 @@ Raw to_bridged_function(const Route& route, Raw from, Temporaries& temporaries) 
   const Type& type = *route.target.type;
   Value callable = Value::adopt(own(from));
   if (callable.raw().failed()) return callable.detach();
-  const std::shared_ptr<void> context = std::make_shared<Bridge>(Bridge{std::move(callable), &type});
+  const BridgeRef bridge(new Bridge{{cross_bridge, retain_bridge, release_bridge}, std::move(callable), &type});
   const auto& operations = operations_of<IlkFunctionOperations>(type);
   Blank blank(type);
-  operations.wrap(&operations, blank.storage(), cross_bridge, &context);
+  operations.wrap(&operations, blank.storage(), bridge.get());
   return temporaries.keep(blank.finish());
 }
 

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <memory>
 #include <unordered_set>
 
 #include "core/immortal.hpp"

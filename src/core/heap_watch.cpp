@@ -1,5 +1,6 @@
 // The heap's side of weak references. A lock guards each Watch, and the last release takes it before the Object ends,
 // so whoever holds the lock and finds the Object there may read its count.
+#include <memory>
 #include <unordered_map>
 
 #include "core/heap.hpp"

@@ -1,5 +1,7 @@
 #include "core/ownership.hpp"
 
+#include <memory>
+
 #include "core/immortal.hpp"
 #include "core/registry.hpp"
 

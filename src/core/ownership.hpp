@@ -1,6 +1,8 @@
 // Objects going into and coming out of smart pointers.
 #pragma once
 
+#include <memory>
+
 #include "core/convert.hpp"
 
 namespace ilk::detail {

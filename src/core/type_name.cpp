@@ -2,6 +2,7 @@
 #include <cxxabi.h>
 
 #include <cstdlib>
+#include <memory>
 
 #include "core/type_state.hpp"
 

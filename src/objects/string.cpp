@@ -1,3 +1,5 @@
+#include <memory>
+
 #include "objects/internal.hpp"
 
 namespace ilk {

@@ -1,5 +1,6 @@
 // deep_copy. Each object is first begun, as a default value or a shallow copy, and then filled in where it lies.
 #include <algorithm>
+#include <memory>
 #include <unordered_map>
 #include <unordered_set>
 

@@ -1,6 +1,7 @@
 #include "reflect/plan.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <unordered_map>
 
 #include "core/function.hpp"

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <memory>
 #include <ranges>
 #include <unordered_map>
 

@@ -37,6 +37,7 @@ LAYOUT(IlkMapOperations, 56, AT(size, 0), AT(length, 8), AT(next, 16), AT(find, 
 LAYOUT(IlkStringOperations, 24, AT(size, 0), AT(text, 8), AT(construct, 16));
 LAYOUT(IlkChoiceOperations, 24, AT(size, 0), AT(get, 8), AT(construct, 16));
 LAYOUT(IlkTupleOperations, 16, AT(size, 0), AT(offset, 8));
+LAYOUT(IlkBridge, 24, AT(call, 0), AT(retain, 8), AT(release, 16));
 LAYOUT(IlkFunctionOperations, 32, AT(size, 0), AT(call, 8), AT(is_null, 16), AT(wrap, 24));
 LAYOUT(IlkTimeUnit, 24, AT(numerator, 0), AT(denominator, 8), AT(clock, 16));
 LAYOUT(IlkScope, 8, AT(add, 0));

@@ -1,5 +1,6 @@
 // Counts and fails allocations, by replacing the global operator new.
 #include <cstdlib>
+#include <memory>
 #include <thread>
 
 #include <ilk/describe.hpp>

@@ -4,7 +4,7 @@
 // be destructible when its target is incomplete, and a class repeats its members' claims. This finds the false ones.
 #pragma once
 
-#include <memory>
+#include <utility>
 
 #ifdef __cpp_impl_reflection
 #include <meta>
@@ -75,14 +75,15 @@ struct Wrapper<Template<Parts...>> {
   static constexpr std::uint32_t claims = (false_claims<Parts, Open...> | ... | 0);
 };
 
-template <class Target>
-struct Wrapper<std::unique_ptr<Target>> {
+template <template <class...> class Template, class Target, class Deleter>
+  requires(standard_family<Template<Target, Deleter>> == Family::unique_ptr &&
+           std::is_same_v<Template<Target, Deleter>, Template<Target>>)
+struct Wrapper<Template<Target, Deleter>> {
   template <class... Open>
   static constexpr std::uint32_t find() {
     using Element = std::remove_extent_t<Target>;
     if constexpr (Complete<Element>) {
-      if (std::is_destructible_v<Element> &&
-          !(false_claims<Element, std::unique_ptr<Target>, Open...> & ILK_CAN_DESTROY)) {
+      if (std::is_destructible_v<Element> && !(false_claims<Element, Template<Target>, Open...> & ILK_CAN_DESTROY)) {
         return 0;
       }
     }

@@ -1,8 +1,6 @@
 // Iteration over any container.
 #pragma once
 
-#include <iterator>
-
 #include <ilk/core/value.hpp>
 
 namespace ilk {
@@ -44,7 +42,7 @@ class Elements {
       return *this;
     }
     void operator++(int) noexcept { ++*this; }
-    ILK_INLINE bool operator==(std::default_sentinel_t) const noexcept { return left_ == 0; }
+    ILK_INLINE bool operator==(End) const noexcept { return left_ == 0; }
 
    private:
     friend Elements;
@@ -66,7 +64,7 @@ class Elements {
   };
 
   [[nodiscard]] ILK_INLINE Iterator begin() noexcept { return Iterator(pass_); }
-  [[nodiscard]] std::default_sentinel_t end() const noexcept { return {}; }
+  [[nodiscard]] End end() const noexcept { return {}; }
   [[nodiscard]] std::size_t size() const noexcept { return pass_.length; }
   /// Before `begin`: leaves out the first `count` elements, or all. It takes constant time where indexing does.
   void skip(std::size_t count) noexcept { detail::skip_elements(pass_, count); }
@@ -96,7 +94,7 @@ class Entries {
     Entry operator*() const noexcept { return {View(pass_->key), *values_}; }
     Iterator& operator++() noexcept { return ++values_, *this; }
     void operator++(int) noexcept { ++values_; }
-    bool operator==(std::default_sentinel_t end) const noexcept { return values_ == end; }
+    bool operator==(End end) const noexcept { return values_ == end; }
 
    private:
     friend Entries;
@@ -108,7 +106,7 @@ class Entries {
   };
 
   [[nodiscard]] Iterator begin() noexcept { return Iterator(elements_); }
-  [[nodiscard]] std::default_sentinel_t end() const noexcept { return {}; }
+  [[nodiscard]] End end() const noexcept { return {}; }
   [[nodiscard]] std::size_t size() const noexcept { return elements_.size(); }
   void skip(std::size_t count) noexcept { elements_.skip(count); }
 

@@ -1,7 +1,6 @@
 // The IlkLifecycle of a complete C++ type.
 #pragma once
 
-#include <memory>
 #include <new>
 
 #include <ilk/core/api.h>
@@ -23,6 +22,14 @@ template <class T>
 concept OwnOperatorDelete =
     requires(void* p) { T::operator delete(p); } || requires(void* p) { T::operator delete(p, sizeof(T)); };
 
+/// The std::shared_ptr that a class which derives from std::enable_shared_from_this gives of itself.
+template <class T>
+using SharedFromThis = decltype(std::declval<T&>().weak_from_this().lock());
+
+template <class T>
+concept Shareable = standard_family<SharedFromThis<T>> == Family::shared_ptr &&
+                    std::is_convertible_v<SharedFromThis<T>, Rebound<SharedFromThis<T>, void>>;
+
 template <class T>
 consteval std::uint32_t lifecycle_flags() {
   std::uint32_t flags = 0;
@@ -40,7 +47,7 @@ consteval std::uint32_t lifecycle_flags() {
     }
   }
   if constexpr (std::is_trivially_copyable_v<T> && std::is_trivially_copy_constructible_v<T>) flags |= ILK_TRIVIAL_COPY;
-  if constexpr (requires(T& object) { std::shared_ptr<void>(object.weak_from_this().lock()); }) flags |= ILK_CAN_SHARE;
+  if constexpr (Shareable<T>) flags |= ILK_CAN_SHARE;
   return flags;
 }
 
@@ -58,12 +65,13 @@ void destroy_object(const IlkLifecycle*, void* object) {
 }
 
 template <class T>
-void share_object(T* object, std::shared_ptr<void>& owner) {
+void share_object(T* object, void* shared_pointer) {
+  auto& owner = *static_cast<Rebound<SharedFromThis<T>, void>*>(shared_pointer);
   if (!owner) {
     owner = object->weak_from_this().lock();
   } else {
     // The object's weak pointer keeps the deleter alive, so the deleter must let go when it is called.
-    owner = std::shared_ptr<T>(object, [kept = owner](T*) mutable { kept.reset(); });
+    owner = Rebound<SharedFromThis<T>, T>(object, [kept = owner](T*) mutable { kept.reset(); });
   }
 }
 
@@ -100,7 +108,7 @@ template <class T, std::uint32_t flags>
       if constexpr (asked & ILK_CAN_DELETE) delete to;
       break;
     default:
-      if constexpr (asked & ILK_CAN_SHARE) share_object(to, *static_cast<std::shared_ptr<void>*>(source));
+      if constexpr (asked & ILK_CAN_SHARE) share_object(to, source);
   }
   return nullptr;
 }

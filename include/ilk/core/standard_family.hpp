@@ -20,6 +20,9 @@ enum class Family {
   optional,
   variant,
   function,
+  unique_ptr,
+  shared_ptr,
+  weak_ptr,
   complex,
   duration,
   time_point,
@@ -58,6 +61,9 @@ constexpr StandardName find_standard_name(std::string_view signature) {
                                     {optional, "std::optional"},
                                     {variant, "std::variant"},
                                     {function, "std::function"},
+                                    {unique_ptr, "std::unique_ptr"},
+                                    {shared_ptr, "std::shared_ptr"},
+                                    {weak_ptr, "std::weak_ptr"},
                                     {complex, "std::complex"},
                                     {duration, "std::chrono::duration"},
                                     {time_point, "std::chrono::time_point"},
@@ -97,5 +103,17 @@ ILK_LOCAL inline constexpr StandardName standard_name<Template<Element, size>> =
 
 template <class T>
 ILK_LOCAL inline constexpr Family standard_family = standard_name<T>.family;
+
+template <class Pointer, class Target>
+struct Rebinding;
+
+template <template <class...> class Template, class First, class... Rest, class Target>
+struct Rebinding<Template<First, Rest...>, Target> {
+  using Type = Template<Target>;
+};
+
+/// The same kind of smart pointer as Pointer, to Target, with the default deleter.
+template <class Pointer, class Target>
+using Rebound = typename Rebinding<Pointer, Target>::Type;
 
 }  // namespace ilk::detail

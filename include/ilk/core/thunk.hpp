@@ -41,14 +41,14 @@ namespace ilk::detail {
 
 template <class T>
 ILK_INLINE IlkWord address_word(T& object) noexcept {
-  return reinterpret_cast<IlkWord>(std::addressof(object));
+  return reinterpret_cast<IlkWord>(__builtin_addressof(object));
 }
 
 template <class T>
 ILK_INLINE IlkWord address_word(T&& object) noexcept
   requires std::is_object_v<T>
 {
-  return reinterpret_cast<IlkWord>(std::addressof(object));
+  return reinterpret_cast<IlkWord>(__builtin_addressof(object));
 }
 
 /// Whether a thunk can initialise a parameter of this type from an object that libilk holds.

@@ -259,13 +259,21 @@ struct IlkTupleOperations {
   size_t (*offset)(const IlkTupleOperations* self, size_t field);
 };
 
+/* A counted run-time callable. It is the `self` of its own `call`. */
+typedef struct IlkBridge IlkBridge;
+struct IlkBridge {
+  IlkThunk call;
+  void (*retain)(IlkBridge* self);
+  void (*release)(IlkBridge* self);
+};
+
 typedef struct IlkFunctionOperations IlkFunctionOperations;
 struct IlkFunctionOperations {
   size_t size;
   IlkThunk call; /* Its `self` is the function, which is not null. */
   int (*is_null)(const IlkFunctionOperations* self, const void* function);
-  /* Constructs a function that calls `bridge`. `context` is a std::shared_ptr<void>, whose target is its `self`. */
-  void (*wrap)(const IlkFunctionOperations* self, void* storage, IlkThunk bridge, const void* context);
+  /* Constructs a function that retains and calls `bridge`. */
+  void (*wrap)(const IlkFunctionOperations* self, void* storage, IlkBridge* bridge);
 };
 
 /* A tick lasts numerator / denominator seconds. */

@@ -5,6 +5,9 @@
 
 namespace ilk {
 
+/// What `end()` gives for each of ilk's ranges. std::default_sentinel_t would bring in the streams, through <iterator>.
+struct End {};
+
 class Elements;
 class Entries;
 

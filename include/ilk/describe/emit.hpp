@@ -17,7 +17,7 @@ const T* keep(T value) {
   static constinit Node* latest = nullptr;
   Node* node = new Node{std::move(value), nullptr};
   node->previous = __atomic_exchange_n(&latest, node, __ATOMIC_RELAXED);
-  return std::addressof(node->value);
+  return __builtin_addressof(node->value);
 }
 
 /// Adds a record whose `detail` and `value` are a typed value.

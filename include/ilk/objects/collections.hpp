@@ -64,7 +64,7 @@ class Array : public detail::TypedValue<Array, std::vector<Value>> {
     View operator*() const noexcept { return (*array_)[position_]; }
     Iterator& operator++() noexcept { return ++position_, *this; }
     void operator++(int) noexcept { ++position_; }
-    bool operator==(std::default_sentinel_t) const noexcept { return position_ >= array_->size(); }
+    bool operator==(End) const noexcept { return position_ >= array_->size(); }
 
    private:
     friend Array;
@@ -94,7 +94,7 @@ class Array : public detail::TypedValue<Array, std::vector<Value>> {
     return detail::element_of(raw_, state()[position]);
   }
   [[nodiscard]] Iterator begin() const noexcept { return Iterator(*this); }
-  [[nodiscard]] std::default_sentinel_t end() const noexcept { return {}; }
+  [[nodiscard]] End end() const noexcept { return {}; }
 
   template <class T>
   Result<void> append(T&& value) const {

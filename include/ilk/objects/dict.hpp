@@ -67,7 +67,7 @@ class Dict : public detail::TypedValue<Dict, detail::DictState> {
     }
     Iterator& operator++() noexcept { return ++position_, skip_erased(), *this; }
     void operator++(int) noexcept { ++*this; }
-    bool operator==(std::default_sentinel_t) const noexcept { return position_ >= dict_->state().entries.size(); }
+    bool operator==(End) const noexcept { return position_ >= dict_->state().entries.size(); }
 
    private:
     friend Dict;
@@ -75,7 +75,7 @@ class Dict : public detail::TypedValue<Dict, detail::DictState> {
     explicit Iterator(const Dict& dict) noexcept : dict_(&dict) { skip_erased(); }
 
     void skip_erased() noexcept {
-      while (*this != std::default_sentinel && dict_->state().entries[position_].hash == 0) ++position_;
+      while (*this != End{} && dict_->state().entries[position_].hash == 0) ++position_;
     }
 
     const Dict* dict_;
@@ -89,7 +89,7 @@ class Dict : public detail::TypedValue<Dict, detail::DictState> {
 
   [[nodiscard]] std::size_t size() const noexcept { return state().size; }
   [[nodiscard]] Iterator begin() const noexcept { return Iterator(*this); }
-  [[nodiscard]] std::default_sentinel_t end() const noexcept { return {}; }
+  [[nodiscard]] End end() const noexcept { return {}; }
 
   /// The value for a key that is text, which lasts while it is in the Dict. `at` and `contains` take any key.
   [[nodiscard]] ILK_INLINE std::optional<View> find(const String& key) const noexcept {

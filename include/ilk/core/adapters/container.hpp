@@ -88,7 +88,9 @@ struct SequenceAdapter {
       if constexpr (requires { Trait::size(of(sequence)); }) {
         return static_cast<std::size_t>(Trait::size(of(sequence)));
       } else {
-        return static_cast<std::size_t>(std::distance(of(sequence).begin(), of(sequence).end()));
+        std::size_t length = 0;
+        for (auto at = of(sequence).begin(); at != of(sequence).end(); ++at) ++length;
+        return length;
       }
     };
     if constexpr (has_data) {

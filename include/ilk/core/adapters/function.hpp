@@ -10,6 +10,19 @@ namespace ilk::detail {
 template <class T>
 concept Carried = std::is_void_v<T> || std::is_reference_v<T> || (Complete<T> && Passable<T> && Returnable<T>);
 
+class BridgeRef {
+ public:
+  explicit BridgeRef(IlkBridge* bridge) noexcept : bridge_(bridge) { bridge_->retain(bridge_); }
+  BridgeRef(const BridgeRef& other) noexcept : BridgeRef(other.bridge_) {}
+  BridgeRef& operator=(const BridgeRef&) = delete;
+  ~BridgeRef() { bridge_->release(bridge_); }
+
+  [[nodiscard]] IlkBridge* get() const noexcept { return bridge_; }
+
+ private:
+  IlkBridge* bridge_;
+};
+
 template <class Function, std::uint32_t flags, class Result, class... Parameters>
 struct FunctionAdapter {
   using Self = const IlkFunctionOperations*;
@@ -32,23 +45,25 @@ struct FunctionAdapter {
     }
   }
 
-  /// Calls a thunk as an ordinary function.
-  struct Bridge {
-    IlkThunk thunk;
-    std::shared_ptr<void> context;
+  /// Calls a bridge as an ordinary function.
+  struct Caller {
+    BridgeRef kept;
 
     Stored operator()(Parameters... arguments) const {
+      IlkBridge* const bridge = kept.get();
       const IlkWord words[] = {give<Parameters>(arguments)..., 0};
       if constexpr (std::is_void_v<Stored>) {
-        thunk(context.get(), words, sizeof...(Parameters), nullptr);
+        bridge->call(bridge, words, sizeof...(Parameters), nullptr);
       } else if constexpr (std::is_reference_v<Stored> || Scalar<Stored>) {
-        return take<Stored>(thunk(context.get(), words, sizeof...(Parameters), nullptr));
+        return take<Stored>(bridge->call(bridge, words, sizeof...(Parameters), nullptr));
       } else {
         alignas(Stored) char storage[sizeof(Stored)];
-        thunk(context.get(), words, sizeof...(Parameters), storage);
-        const std::unique_ptr<Stored, decltype([](Stored* made) { made->~Stored(); })> made(
-            std::launder(reinterpret_cast<Stored*>(storage)));
-        return take<Stored>(reinterpret_cast<IlkWord>(made.get()));
+        bridge->call(bridge, words, sizeof...(Parameters), storage);
+        const struct Made {
+          Stored* value;
+          ~Made() { value->~Stored(); }
+        } made{std::launder(reinterpret_cast<Stored*>(storage))};
+        return take<Stored>(reinterpret_cast<IlkWord>(made.value));
       }
     }
   };
@@ -56,9 +71,7 @@ struct FunctionAdapter {
   static constexpr IlkFunctionOperations make_operations() {
     IlkFunctionOperations made{sizeof made, &call, &is_null, nullptr};
     if constexpr (std::is_class_v<Function>) {
-      made.wrap = [](Self, void* storage, IlkThunk thunk, const void* context) {
-        ::new (storage) Function(Bridge{thunk, *static_cast<const std::shared_ptr<void>*>(context)});
-      };
+      made.wrap = [](Self, void* storage, IlkBridge* bridge) { ::new (storage) Function(Caller{BridgeRef(bridge)}); };
     }
     return made;
   }

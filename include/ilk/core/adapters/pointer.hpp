@@ -13,15 +13,16 @@ struct Adapter<T*> {
 };
 
 /// A unique_ptr whose target can be destroyed here. Any other is opaque.
-template <class T, class Deleter>
-  requires(!std::is_array_v<T> && std::is_same_v<typename std::unique_ptr<T, Deleter>::pointer, T*> &&
-           (!std::is_same_v<Deleter, std::default_delete<T>> || (Complete<T> && is_destructible<T>())))
-struct Adapter<std::unique_ptr<T, Deleter>> {
-  using Pointer = std::unique_ptr<T, Deleter>;
+template <template <class...> class Template, class T, class Deleter>
+  requires(standard_family<Template<T, Deleter>> == Family::unique_ptr && !std::is_array_v<T> &&
+           std::is_same_v<typename Template<T, Deleter>::pointer, T*> &&
+           (!std::is_same_v<Template<T, Deleter>, Template<T>> || (Complete<T> && is_destructible<T>())))
+struct Adapter<Template<T, Deleter>> {
+  using Pointer = Template<T, Deleter>;
 
   static constexpr IlkPointerOperations make_operations() {
     IlkPointerOperations made{sizeof made, &get, nullptr, nullptr};
-    if constexpr (std::is_same_v<Deleter, std::default_delete<T>>) made = {sizeof made, &get, &adopt, &yield};
+    if constexpr (std::is_same_v<Pointer, Template<T>>) made = {sizeof made, &get, &adopt, &yield};
     return made;
   }
   static void* get(const IlkPointerOperations*, const void* pointer) {
@@ -39,8 +40,10 @@ struct Adapter<std::unique_ptr<T, Deleter>> {
                                   &type_mention<T>, &operations};
 };
 
-template <class Pointer, class T, std::uint32_t flags>
+template <class Pointer, class Shared, class T, std::uint32_t flags>
 struct SharingAdapter {
+  using Owner = Rebound<Shared, void>;
+
   static decltype(auto) lock(const void* pointer) {
     if constexpr (flags & ILK_SHAPE_WEAK) {
       return static_cast<const Pointer*>(pointer)->lock();
@@ -52,26 +55,26 @@ struct SharingAdapter {
     return const_cast<std::remove_cv_t<T>*>(lock(pointer).get());
   }
   static void adopt(const IlkPointerOperations*, void* pointer, void* target, const void* owner) {
-    *static_cast<Pointer*>(pointer) =
-        std::shared_ptr<T>(*static_cast<const std::shared_ptr<void>*>(owner), static_cast<T*>(target));
+    *static_cast<Pointer*>(pointer) = Shared(*static_cast<const Owner*>(owner), static_cast<T*>(target));
   }
   static void yield(const IlkPointerOperations*, void* pointer, void* owner) {
-    const std::shared_ptr<T>& shared = lock(pointer);
-    *static_cast<std::shared_ptr<void>*>(owner) = {shared, const_cast<std::remove_cv_t<T>*>(shared.get())};
+    const Shared& shared = lock(pointer);
+    *static_cast<Owner*>(owner) = {shared, const_cast<std::remove_cv_t<T>*>(shared.get())};
   }
 
   static constexpr IlkPointerOperations operations{sizeof(IlkPointerOperations), &get, &adopt, &yield};
-  static constexpr const char* name = flags & ILK_SHAPE_WEAK ? "std::weak_ptr" : "std::shared_ptr";
-  static constexpr IlkShape shape{ILK_KIND_POINTER, flags, name, 0, 1, &type_mention<T>, &operations};
+  static constexpr IlkShape shape{ILK_KIND_POINTER, flags,      standard_name<Pointer>.name, 0, 1,
+                                  &type_mention<T>, &operations};
 };
 
-template <class T>
-  requires(!std::is_array_v<T>)
-struct Adapter<std::shared_ptr<T>> : SharingAdapter<std::shared_ptr<T>, T, ILK_SHAPE_SHARED> {};
+template <template <class...> class Template, class T>
+  requires(standard_family<Template<T>> == Family::shared_ptr && !std::is_array_v<T>)
+struct Adapter<Template<T>> : SharingAdapter<Template<T>, Template<T>, T, ILK_SHAPE_SHARED> {};
 
-template <class T>
-  requires(!std::is_array_v<T>)
-struct Adapter<std::weak_ptr<T>> : SharingAdapter<std::weak_ptr<T>, T, ILK_SHAPE_SHARED | ILK_SHAPE_WEAK> {};
+template <template <class...> class Template, class T>
+  requires(standard_family<Template<T>> == Family::weak_ptr && !std::is_array_v<T>)
+struct Adapter<Template<T>>
+    : SharingAdapter<Template<T>, decltype(Template<T>().lock()), T, ILK_SHAPE_SHARED | ILK_SHAPE_WEAK> {};
 
 }  // namespace ilk::detail
 
