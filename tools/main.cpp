@@ -20,7 +20,7 @@ constexpr const char* overview = R"(Examples:
 
 `ilk COMMAND --help` says more about a command.)";
 
-constexpr const char* build_notes = R"(Each option but -o and --verbose may be repeated.
+constexpr const char* build_notes = R"(Each option that adds something may be repeated.
 This needs GCC 16. Set ILK_CXX to its g++ if it is neither the compiler that built ilk nor on PATH.
 
 Examples:
@@ -62,6 +62,13 @@ void add_build(CLI::App& app, Request& request) {
   add_list("-L", request.library_folders, "DIR", "Look for libraries here, now and when the module loads");
   add_list("-l", request.libraries, "LIB", "Link this library");
   add_list("-D", request.definitions, "NAME[=VALUE]", "Define a macro");
+  add_list("--pkg", request.packages, "NAME", "Take a library's flags from pkg-config");
+  add_list("--cxxflag", request.compiler_flags, "FLAG", "Pass any other flag to the compiler");
+  add_list("--ldflag", request.linker_flags, "FLAG", "Pass any other flag or file to the link");
+  command->add_flag("--reloadable", request.reloadable, "Let a running program reload the module");
+  command->add_option("-j,--jobs", request.jobs, "Run at most N compilers at once")->option_text("N");
+  command->add_option("--depfile", request.depfile, "List the headers that are read, for make")->option_text("FILE");
+  command->add_flag("-n,--dry-run", request.dry_run, "Find the inputs, but build nothing");
   command->add_flag("-v,--verbose", request.verbose, "Show each command and all that it prints");
   command->footer(build_notes);
   command->callback([&] { build(request); });

@@ -30,6 +30,12 @@ std::string_view between(std::string_view text, std::string_view open, std::stri
   return text.substr(0, text.find(close));
 }
 
+std::string without(std::string_view text, std::string_view part) {
+  std::string rest(text);
+  while (contains(rest, part)) rest.erase(rest.find(part), part.size());
+  return rest;
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
   return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
 }

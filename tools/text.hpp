@@ -17,6 +17,9 @@ using Strings = std::vector<std::string>;
 /// What lies between the first `open` and the next `close` or the end. Empty if there is no `open`.
 [[nodiscard]] std::string_view between(std::string_view text, std::string_view open, std::string_view close);
 
+/// `text` with every `part` taken out.
+[[nodiscard]] std::string without(std::string_view text, std::string_view part);
+
 /// Such as "1 type" or "19 types".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 

@@ -29,8 +29,11 @@ foreach(order early late)
   add_library(tally_${order} SHARED inputs/tally.cpp)
   target_compile_definitions(tally_${order} PRIVATE TALLY=${order})
 endforeach()
-ilk_add_test(tool_build_test SOURCES build_test.cpp build_error_test.cpp library_test.cpp
-             MODULES tally_early tally_late LIBRARIES tool_test_support ${CMAKE_DL_LIBS})
+add_library(without_rtti SHARED inputs/without_rtti.cpp)
+target_compile_options(without_rtti PRIVATE -fno-rtti -fno-sanitize=vptr)
+ilk_add_test(tool_build_test
+             SOURCES awkward_test.cpp build_test.cpp build_error_test.cpp library_test.cpp rebuild_test.cpp
+             MODULES tally_early tally_late without_rtti LIBRARIES tool_test_support ${CMAKE_DL_LIBS})
 target_compile_definitions(tool_build_test PRIVATE
   ILK_TEST_CMAKE="${CMAKE_COMMAND}"
   ILK_TEST_BUILD_TREE="${PROJECT_BINARY_DIR}")

@@ -52,6 +52,8 @@ TEST_F(FailedBuild, NamesAMissingLibrary) {
   EXPECT_THAT(build("", {"-l", "absent"}), FailsWith("cannot find the library libabsent.so"));
 }
 
+TEST_F(FailedBuild, NamesAMissingPackage) { EXPECT_THAT(build("", {"--pkg", "absent"}), FailsWith("--pkg absent: ")); }
+
 TEST_F(FailedBuild, NamesAMissingSource) {
   EXPECT_THAT(build("", {"--with", "absent.cpp"}), FailsWith("--with absent.cpp: there is no such file"));
 }
@@ -113,6 +115,7 @@ TEST_F(BuildTest, WhatAddressZeroCannotStandInForIsLeftOutWithAReason) {
   ASSERT_THAT(outcome, Succeeds());
   EXPECT_THAT(outcome.err, AllOf(HasSubstr("leaving out Hollow: no definition was found for vtable for Hollow"),
                                  HasSubstr("leaving out hidden_count")));
+  EXPECT_THAT(run_ilk({"skipped", folder / "a.so"}).out, HasSubstr("Hollow: no definition was found for vtable"));
   EXPECT_EQ(run_ilk({"types", folder / "a.so"}).out, "Crate\n");
 }
 

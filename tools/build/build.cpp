@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <iostream>
+#include <map>
 #include <set>
 
 #include "../inspect/commands.hpp"
+#include "inputs.hpp"
 #include "installation.hpp"
+#include "packages.hpp"
 #include "source.hpp"
+#include "stand_ins.hpp"
 
 namespace ilk::tool {
 namespace fs = std::filesystem;
@@ -15,6 +19,10 @@ namespace {
 
 /// Real libraries declare a handful of functions that they never define. More than this suggests a forgotten library.
 constexpr std::size_t plausibly_undefined = 10;
+
+/// Each source parses the headers again, so a split pays only if it leaves each about this much to describe.
+constexpr std::size_t bytes_in_a_share = 24'000;
+constexpr std::size_t most_shares = 8;
 
 void check_files(const Request& request) {
   for (const std::string& source : request.sources) {
@@ -44,72 +52,103 @@ void report_undefined(const std::vector<UndefinedSymbol>& symbols) {
 
 class Build {
  public:
-  explicit Build(Request request) : request_(std::move(request)) {}
+  explicit Build(const Request& request) : typed_(request) {}
 
   void run() {
-    const Paths sources = compile_sources();
-    Paths objects;
-    std::vector<UndefinedSymbol> undefined;
-    do {
-      objects = describe();
-      objects.insert(objects.end(), sources.begin(), sources.end());
-      undefined = linker_.link(objects, module_);
-    } while (exclude_what_is_ruled_out(undefined));
-    report_undefined(undefined);
-    if (!undefined.empty()) link_with_stand_ins(objects, undefined);
+    Paths inputs = headers_.included;
+    for (const std::string& source : request_.sources) {
+      inputs.push_back(source);
+      std::ranges::copy(compiler_.included_by(fs::absolute(source)), std::back_inserter(inputs));
+    }
+    if (!request_.depfile.empty()) write_file(request_.depfile, make_rule(request_.output, inputs));
+    stamp_ = stamp(inputs, compiler_.settings() + module_source(request_, headers_, {}, {}), linker_.arguments());
+    if (contains(read_file(request_.output), stamp_)) return say(request_.output + " is up to date");
+    if (request_.dry_run) return;
+
+    while (!attempt()) {
+    }
     const std::string summary = check_module();
     workspace_.publish(module_);
     say("wrote " + request_.output + ": " + summary);
   }
 
  private:
-  fs::path compile(const fs::path& source, const std::string& name, const std::string& activity) const {
-    fs::path object = workspace_.folder() / (name + ".o");
-    compiler_.compile(source, object, activity);
-    return object;
-  }
-
-  Paths compile_sources() const {
+  /// Gives false if it has learnt something that changes the sources, and so must be repeated.
+  bool attempt() {
     Paths objects;
-    for (const std::string& source : request_.sources) {
-      objects.push_back(compile(source, "with" + std::to_string(objects.size()), "compiling " + source));
-    }
-    return objects;
+    if (!compile(sources(), objects)) return false;
+    if (linker_.repeat_a_definition(objects)) return shares_ = 1, false;
+
+    objects.insert(objects.end(), added_objects_.begin(), added_objects_.end());
+    const std::vector<UndefinedSymbol> undefined = linker_.link(objects, module_);
+    if (omissions_.rule_out(undefined)) return false;
+    report_undefined(undefined);
+    if (!undefined.empty()) link_with_stand_ins(objects, undefined);
+    return true;
   }
 
-  /// Compiles the description of the headers. Its objects are linked first, and so give the module its name.
-  Paths describe() const {
-    const std::string subject = join(request_.headers, ", ");
-    try {
-      const fs::path source = workspace_.write("module.cpp", module_source(request_, headers_));
-      return {compile(source, "module", "describing " + subject)};
-    } catch (const CompileError& error) {
-      // If the headers are at fault, what they give alone is the clearer message.
-      compiler_.check_syntax(workspace_.write("headers.cpp", headers_.includes));
-      const std::string first = split(error.what(), '\n').at(0);
-      if (first.starts_with("--type ")) throw std::runtime_error(first);
-      throw std::runtime_error("cannot describe " + subject +
-                               "; --exclude leaves a declaration out, and --verbose shows where this came from:\n" +
-                               error.what());
+  /// The first is linked first, and so gives the module its name.
+  Strings sources() const {
+    Strings sources;
+    for (std::size_t number = 0; number < shares_; ++number) {
+      sources.push_back(module_source(request_, headers_, omissions_, {number, shares_}));
     }
+    sources[0] += stamp_source(stamp_);
+    return sources;
   }
 
-  /// Gives whether it excluded anything new, which makes the description out of date.
-  bool exclude_what_is_ruled_out(const std::vector<UndefinedSymbol>& symbols) {
-    const std::size_t before = request_.excluded.size();
-    for (const UndefinedSymbol& symbol : symbols) {
-      if (symbol.rules_out.empty() || std::ranges::count(request_.excluded, symbol.rules_out)) continue;
-      say("warning: leaving out " + symbol.rules_out + ": no definition was found for " +
-          (symbol.name == symbol.rules_out ? "it" : symbol.name));
-      request_.excluded.push_back(symbol.rules_out);
+  /// Compiles side by side the generated sources that are new, and at first the --with files too. Gives false if there
+  /// were errors, having left out what caused them.
+  bool compile(const Strings& sources, Paths& objects) {
+    std::vector<Strings> commands;
+    Strings started;
+    for (const std::string& source : sources) {
+      const auto [known, is_new] = objects_.try_emplace(source);
+      if (is_new) {
+        const fs::path file = workspace_.write("source" + std::to_string(++files_written_) + ".cpp", source);
+        known->second = fs::path(file).replace_extension(".o");
+        commands.push_back(compiler_.command(file, known->second));
+        started.push_back(source);
+      }
+      objects.push_back(known->second);
     }
-    return request_.excluded.size() > before;
+    while (added_objects_.size() < request_.sources.size()) {
+      const std::string& source = request_.sources[added_objects_.size()];
+      added_objects_.push_back(workspace_.folder() / ("with" + std::to_string(added_objects_.size()) + ".o"));
+      commands.push_back(compiler_.command(source, added_objects_.back()));
+    }
+
+    const std::vector<Finished> results = runner_.run_all(commands, "describing " + subject());
+    Strings failures;
+    for (std::size_t index = 0; index < results.size(); ++index) {
+      if (results[index].ok()) continue;
+      if (index >= started.size()) throw std::runtime_error(first_errors(results[index].output));
+      objects_.erase(started[index]);
+      failures.push_back(results[index].output);
+    }
+    if (!failures.empty()) leave_out_causes(failures);
+    return failures.empty();
+  }
+
+  void leave_out_causes(const Strings& failures) {
+    std::vector<std::vector<Diagnostic>> reports;
+    for (const std::string& output : failures) reports.push_back(parse_diagnostics(output));
+    // If the headers are at fault, what they give alone is the clearer message.
+    if (reports[0].empty() || !comes_from_describing(reports[0][0])) {
+      compiler_.check_syntax(workspace_.write("headers.cpp", headers_source(headers_)));
+    }
+    if (omissions_.blame(reports)) return;
+    throw std::runtime_error("cannot describe " + subject() +
+                             "; --exclude leaves a declaration out, and --verbose shows where this came from:\n" +
+                             first_errors(failures[0]));
   }
 
   void link_with_stand_ins(Paths objects, const std::vector<UndefinedSymbol>& symbols) const {
     const fs::path source = workspace_.write("stand_ins.cpp", stand_in_source(symbols));
-    objects.push_back(compile(source, "stand_ins", "standing in for undefined symbols"));
-    const std::vector<UndefinedSymbol> remaining = linker_.link(objects, module_);
+    objects.push_back(workspace_.folder() / "stand_ins.o");
+    const Finished compiled = runner_.run(compiler_.command(source, objects.back()));
+    if (!compiled.ok()) throw std::runtime_error(first_errors(compiled.output));
+    const std::vector<UndefinedSymbol> remaining = linker_.link(objects, module_, {stand_in_link_flag});
     if (!remaining.empty()) throw std::runtime_error("cannot link: nothing defines " + remaining[0].name);
   }
 
@@ -129,22 +168,33 @@ class Build {
     return summary->substr(summary_prefix().size());
   }
 
+  std::string subject() const { return join(request_.headers, ", "); }
   std::string summary_prefix() const { return module_.string() + ": "; }
 
   std::string why_empty() const {
-    const std::string cause = "found nothing to describe in " + join(request_.headers, ", ");
+    const std::string cause = "found nothing to describe in " + subject();
     if (!request_.namespaces.empty()) return cause + " within namespace " + join(request_.namespaces, ", ");
     const std::string folder = headers_.suggested_from.empty() ? "DIR" : headers_.suggested_from;
     return cause + "; add --from " + folder + " for the headers that it includes, or --type for a template instance";
   }
 
-  Request request_;
-  const Workspace workspace_{request_.output};
+  const Request& typed_;
+  const Workspace workspace_{typed_.output};
   const std::filesystem::path module_ = workspace_.folder() / "module.so";
-  const Runner runner_{workspace_.folder(), request_.verbose};
-  const Compiler compiler_{request_, runner_};
+  const Runner runner_{workspace_.folder(), typed_.jobs, typed_.verbose};
+  const std::string gcc_ = find_gcc(runner_);
+  const Request request_ = with_packages(typed_, gcc_, runner_);
+  const Compiler compiler_{gcc_, request_, runner_};
   const Headers headers_ = find_headers(request_, compiler_, workspace_);
   const Linker linker_{request_, compiler_, runner_, headers_.from_system};
+
+  std::string stamp_;
+  std::size_t shares_ = std::clamp<std::size_t>(headers_.size / bytes_in_a_share + request_.types.size() / 2, 1,
+                                                std::min(runner_.jobs(), most_shares));
+  Omissions omissions_;
+  std::map<std::string, fs::path> objects_;  // Of the generated sources, by their text.
+  Paths added_objects_;                      // Of the --with files.
+  std::size_t files_written_ = 0;
 };
 
 }  // namespace

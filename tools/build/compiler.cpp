@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "diagnostics.hpp"
 #include "installation.hpp"
 
 namespace ilk::tool {
@@ -10,49 +11,23 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr std::size_t errors_shown = 3;
-constexpr std::size_t longest_error = 400;
-
 /// The flags of ilk_add_module, and room for reflection to walk a large library. Symbols keep default visibility, or
 /// the module would have its own copy of each inline singleton.
-const Strings module_options = {"-std=c++26",
-                                "-freflection",
-                                "-fconstexpr-ops-limit=4294967296",
-                                "-O2",
-                                "-fPIC",
-                                "-fvisibility-inlines-hidden",
-                                "-ffunction-sections",
-                                "-fdata-sections",
-                                "-w",
-                                "-fdiagnostics-plain-output",
-                                "-fmax-errors=" + std::to_string(errors_shown)};
-
-std::string first_errors(std::string_view diagnostics) {
-  const Strings lines = split(diagnostics, '\n');
-  Strings errors;
-  for (const std::string& line : lines) {
-    if (errors.size() == errors_shown || !contains(line, " error: ")) continue;
-    errors.push_back(line.size() > longest_error ? line.substr(0, longest_error) + "..." : line);
-  }
-  if (errors.empty()) return "the compiler failed" + (lines.empty() ? "" : ": " + lines.back());
-  return join(errors, "\n");
-}
-
-std::string find_gcc(const Runner& runner) {
-  const auto has_reflection = [&](const std::string& program) {
-    return runner.run({program, "-std=c++26", "-freflection", "-E", "-xc++", "/dev/null"}).ok();
-  };
-  const std::string advice =
-      "get it with `micromamba create -n gcc16 -c conda-forge gxx=16`, then put its g++ on PATH or in ILK_CXX";
-  if (const char* chosen = std::getenv("ILK_CXX"); chosen && *chosen) {
-    if (has_reflection(chosen)) return chosen;
-    throw std::runtime_error("building needs GCC 16, and ILK_CXX (" + std::string(chosen) + ") is not that; " + advice);
-  }
-  for (const char* program : {ILK_TOOL_BUILT_BY, "g++-16", "g++", "x86_64-conda-linux-gnu-g++"}) {
-    if (has_reflection(program)) return program;
-  }
-  throw std::runtime_error("building needs GCC 16, and none was found; " + advice);
-}
+const Strings module_options = {
+    "-std=c++26",
+    "-freflection",
+    "-fconstexpr-ops-limit=4294967296",
+    "-O2",
+    "-fPIC",
+    "-fvisibility-inlines-hidden",
+    "-ffunction-sections",
+    "-fdata-sections",
+    "-fno-ipa-reference-addressable",  // Keeps the variables that show a split to be unsafe.
+    "-w",
+    "-Wno-template-body",  // Older compilers accept a faulty template that nothing uses.
+    "-fdiagnostics-plain-output",
+    "-ftemplate-backtrace-limit=0",
+    "-fmax-errors=1000"};
 
 /// Those of the paths that are folders, made absolute.
 Paths existing_folders(const Strings& paths) {
@@ -72,21 +47,37 @@ bool is_under(const fs::path& file, const fs::path& folder) {
   return std::ranges::mismatch(outer, inner).in1 == outer.end();
 }
 
-CompileError::CompileError(std::string_view diagnostics) : std::runtime_error(first_errors(diagnostics)) {}
+std::string find_gcc(const Runner& runner) {
+  const auto has_reflection = [&](const std::string& program) {
+    return runner.run({program, "-std=c++26", "-freflection", "-E", "-xc++", "/dev/null"}).ok();
+  };
+  const std::string advice =
+      "get it with `micromamba create -n gcc16 -c conda-forge gxx=16`, then put its g++ on PATH or in ILK_CXX";
+  if (const char* chosen = std::getenv("ILK_CXX"); chosen && *chosen) {
+    if (has_reflection(chosen)) return chosen;
+    throw std::runtime_error("building needs GCC 16, and ILK_CXX (" + std::string(chosen) + ") is not that; " + advice);
+  }
+  for (const char* program : {ILK_TOOL_BUILT_BY, "g++-16", "g++", "x86_64-conda-linux-gnu-g++"}) {
+    if (has_reflection(program)) return program;
+  }
+  throw std::runtime_error("building needs GCC 16, and none was found; " + advice);
+}
 
-Compiler::Compiler(const Request& request, const Runner& runner)
-    : runner_(runner), program_(find_gcc(runner)), options_(module_options) {
+Compiler::Compiler(std::string program, const Request& request, const Runner& runner)
+    : runner_(runner), program_(std::move(program)), options_(request.compiler_flags) {
+  options_.insert(options_.end(), module_options.begin(), module_options.end());
+  if (request.reloadable) options_.insert(options_.end(), {"-DILK_RELOADABLE", "-fno-gnu-unique"});
   for (const std::string& definition : request.definitions) options_.push_back("-D" + definition);
   for (const fs::path& folder : existing_folders(request.include_folders)) options_.push_back("-I" + folder.string());
   options_.push_back("-I" + own_include_folder().string());
   find_system_folders();
   for (const fs::path& folder : system_include_folders_) options_.insert(options_.end(), {"-idirafter", folder});
 
-  const std::string settings = run({"-E", "-v", "-xc++", "/dev/null"}, {}).output;
-  Strings searched = split(between(settings, "<...> search starts here:", "End of search list."), '\n');
+  settings_ = run({"-E", "-v", "-xc++", "/dev/null"});
+  Strings searched = split(between(settings_, "<...> search starts here:", "End of search list."), '\n');
   for (std::string& line : searched) line.erase(0, 1);
   include_folders_ = existing_folders(searched);
-  library_folders_ = existing_folders(split(between(settings, "\nLIBRARY_PATH=", "\n"), ':'));
+  library_folders_ = existing_folders(split(between(settings_, "\nLIBRARY_PATH=", "\n"), ':'));
 }
 
 void Compiler::find_system_folders() {
@@ -102,17 +93,17 @@ std::string Compiler::tool(const std::string& name) const { return ask("-print-p
 
 Paths Compiler::included_by(const fs::path& source) const {
   Paths files;
-  for (const std::string& line : split(run({"-M", "-MF", "/dev/null", "-H", source}, {}).output, '\n')) {
+  for (const std::string& line : split(run({"-M", "-MF", "/dev/null", "-H", "-xc++", source}), '\n')) {
     // -H prints a dot for each level of nesting, a space and the file.
     if (line.starts_with('.')) files.emplace_back(line.substr(line.find(' ') + 1));
   }
   return files;
 }
 
-void Compiler::check_syntax(const fs::path& source) const { run({"-fsyntax-only", source}, {}); }
+void Compiler::check_syntax(const fs::path& source) const { run({"-fsyntax-only", source}); }
 
-void Compiler::compile(const fs::path& source, const fs::path& object, std::string_view activity) const {
-  run({"-c", "-xc++", fs::absolute(source), "-o", object}, activity);
+Strings Compiler::command(const fs::path& source, const fs::path& object) const {
+  return with_options({"-c", "-xc++", fs::absolute(source), "-o", object});
 }
 
 std::string Compiler::ask(const std::string& option) const {
@@ -120,13 +111,17 @@ std::string Compiler::ask(const std::string& option) const {
   return answer.ok() ? answer.output.substr(0, answer.output.find('\n')) : "";
 }
 
-Finished Compiler::run(const Strings& arguments, std::string_view activity) const {
+Strings Compiler::with_options(const Strings& arguments) const {
   Strings command = {program_};
   command.insert(command.end(), options_.begin(), options_.end());
   command.insert(command.end(), arguments.begin(), arguments.end());
-  Finished finished = runner_.run(command, activity);
-  if (!finished.ok()) throw CompileError(finished.output);
-  return finished;
+  return command;
+}
+
+std::string Compiler::run(const Strings& arguments) const {
+  Finished finished = runner_.run(with_options(arguments));
+  if (!finished.ok()) throw std::runtime_error(first_errors(finished.output));
+  return std::move(finished.output);
 }
 
 }  // namespace ilk::tool

@@ -1,4 +1,4 @@
-// Everything that the tool knows about GCC: finding it, its options and its messages.
+// Finding GCC, and running it with the right options.
 #pragma once
 
 #include "process.hpp"
@@ -11,19 +11,17 @@ using Paths = std::vector<std::filesystem::path>;
 /// Whether `file` is `folder` or lies under it, once links are resolved.
 [[nodiscard]] bool is_under(const std::filesystem::path& file, const std::filesystem::path& folder);
 
-/// A source that does not compile. `what()` has the first few errors, without their instantiation traces.
-class CompileError : public std::runtime_error {
- public:
-  explicit CompileError(std::string_view diagnostics);
-};
+/// Takes $ILK_CXX if that is set, else the compiler that built this tool, else one on PATH.
+[[nodiscard]] std::string find_gcc(const Runner& runner);
 
-/// A GCC that has reflection, set up with the request's -I and -D.
+/// A GCC that has reflection, set up with the request's flags.
 class Compiler {
  public:
-  /// Takes $ILK_CXX if that is set, else the compiler that built this tool, else one on PATH.
-  Compiler(const Request& request, const Runner& runner);
+  Compiler(std::string program, const Request& request, const Runner& runner);
 
   [[nodiscard]] const std::string& program() const { return program_; }
+  /// Its version, configuration and options, which with the files that it reads decide what it makes.
+  [[nodiscard]] const std::string& settings() const { return settings_; }
   /// The path of one of its own tools, such as "readelf".
   [[nodiscard]] std::string tool(const std::string& name) const;
 
@@ -37,23 +35,25 @@ class Compiler {
   [[nodiscard]] const Paths& system_include_folders() const { return system_include_folders_; }
   [[nodiscard]] const Paths& system_library_folders() const { return system_library_folders_; }
 
-  // These throw CompileError.
+  /// The command that makes an object file which is fit for a module. It reports every error, with its whole trace.
+  [[nodiscard]] Strings command(const std::filesystem::path& source, const std::filesystem::path& object) const;
+
+  // These throw the first few errors.
 
   /// Every file that `source` includes, at any depth, spelled as reflection will report it.
   [[nodiscard]] Paths included_by(const std::filesystem::path& source) const;
   void check_syntax(const std::filesystem::path& source) const;
-  /// Makes an object file that is fit for a module.
-  void compile(const std::filesystem::path& source, const std::filesystem::path& object,
-               std::string_view activity) const;
 
  private:
   [[nodiscard]] std::string ask(const std::string& option) const;
   void find_system_folders();
-  Finished run(const Strings& arguments, std::string_view activity) const;
+  [[nodiscard]] Strings with_options(const Strings& arguments) const;
+  std::string run(const Strings& arguments) const;
 
   const Runner& runner_;
   std::string program_;
   Strings options_;
+  std::string settings_;
   Paths include_folders_;
   Paths library_folders_;
   std::filesystem::path sysroot_;

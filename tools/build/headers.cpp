@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "installation.hpp"
 #include "source.hpp"
 
 namespace ilk::tool {
@@ -59,7 +60,9 @@ Headers find_headers(const Request& request, const Compiler& compiler, const Wor
                                                [&](const fs::path& folder) { return is_under(file, folder); });
   }
 
-  const Paths included = compiler.included_by(workspace.write("headers.cpp", headers.includes));
+  headers.included = compiler.included_by(workspace.write("headers.cpp", headers_source(headers)));
+  Paths included = headers.included;
+  std::erase_if(included, [own = own_include_folder() / "ilk"](const fs::path& file) { return is_under(file, own); });
   std::set<std::string> files;
   for (const fs::path& file : included) {
     if (std::ranges::any_of(named, [&](const fs::path& one) { return fs::equivalent(one, file); })) files.insert(file);
@@ -67,6 +70,11 @@ Headers find_headers(const Request& request, const Compiler& compiler, const Wor
   headers.files.assign(files.begin(), files.end());
   for (const std::string& name : request.from) {
     std::ranges::copy(folders_under(name, included, compiler), std::back_inserter(headers.folders));
+  }
+  for (const fs::path& file : std::set(included.begin(), included.end())) {
+    if (files.contains(file) || std::ranges::count(headers.folders, file.parent_path().string())) {
+      headers.size += fs::file_size(file);
+    }
   }
   headers.suggested_from = suggest_from(request.headers[0], named[0], included);
   return headers;

@@ -42,7 +42,7 @@ std::string demangle(const std::string& symbol) {
     const std::size_t tag = name.find("[abi:");
     name.erase(tag, name.find(']', tag) + 1 - tag);
   }
-  return name;
+  return without(without(name, "__cxx11::"), ", std::char_traits<char>, std::allocator<char> ");
 }
 
 /// How object files use their undefined symbols, which their names alone do not tell.
@@ -92,7 +92,7 @@ std::string first_error(std::string_view messages) {
 }  // namespace
 
 Linker::Linker(const Request& request, const Compiler& compiler, const Runner& runner, bool prefer_system)
-    : compiler_(compiler), runner_(runner) {
+    : compiler_(compiler), runner_(runner), library_arguments_(request.linker_flags) {
   Paths folders;
   for (const std::string& folder : request.library_folders) {
     if (fs::is_directory(folder)) folders.push_back(fs::canonical(folder));
@@ -120,8 +120,25 @@ Linker::Linker(const Request& request, const Compiler& compiler, const Runner& r
                             {"-Wl,--push-state,--as-needed", own_library(), "-Wl,--pop-state"});
 }
 
-std::vector<UndefinedSymbol> Linker::link(const Paths& objects, const fs::path& module) const {
+bool Linker::repeat_a_definition(const Paths& objects) const {
+  if (objects.size() < 2) return false;
+  Strings list = {compiler_.tool("nm"), "--portability", "--defined-only"};
+  list.insert(list.end(), objects.begin(), objects.end());
+  const Finished listed = runner_.run(list);
+  if (!listed.ok()) throw std::runtime_error("cannot read the object files: " + first_error(listed.output));
+  std::set<std::string> defined;
+  for (const std::string& line : split(listed.output, '\n')) {
+    const Strings columns = split(line, ' ');
+    if (line.ends_with(':') || columns.size() < 2) continue;
+    const bool is_static_data = contains("bd", columns[1]) && columns[0].starts_with("_Z");
+    if ((is_static_data || contains("BDRT", columns[1])) && !defined.insert(columns[0]).second) return true;
+  }
+  return false;
+}
+
+std::vector<UndefinedSymbol> Linker::link(const Paths& objects, const fs::path& module, const Strings& flags) const {
   Strings command = {compiler_.program(), "-o", module};
+  command.insert(command.end(), flags.begin(), flags.end());
   command.insert(command.end(), link_options.begin(), link_options.end());
   command.insert(command.end(), objects.begin(), objects.end());
   command.insert(command.end(), library_arguments_.begin(), library_arguments_.end());

@@ -22,8 +22,16 @@ class Linker {
   /// `prefer_system`.
   Linker(const Request& request, const Compiler& compiler, const Runner& runner, bool prefer_system);
 
+  /// The flags and the paths of the libraries.
+  [[nodiscard]] const Strings& arguments() const { return library_arguments_; }
+
+  /// Whether two of the objects each have their own copy of something that a header defines, and of which there must be
+  /// one: a static variable, a class in an unnamed namespace, or a function that is not inline.
+  [[nodiscard]] bool repeat_a_definition(const Paths& objects) const;
+
   /// Links `module`, unless symbols are undefined: then it gives those. Throws for any other failure.
-  [[nodiscard]] std::vector<UndefinedSymbol> link(const Paths& objects, const std::filesystem::path& module) const;
+  [[nodiscard]] std::vector<UndefinedSymbol> link(const Paths& objects, const std::filesystem::path& module,
+                                                  const Strings& flags = {}) const;
 
  private:
   const Compiler& compiler_;

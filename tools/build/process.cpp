@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,12 +12,14 @@
 #include <csignal>
 #include <cstring>
 #include <iostream>
+#include <list>
 #include <system_error>
+#include <utility>
 
 namespace ilk::tool {
 namespace {
 
-using namespace std::chrono_literals;
+using namespace std::literals;
 
 constexpr int signal_status = 128;
 constexpr int not_started_status = 127;
@@ -78,22 +81,52 @@ int spawn(pid_t& child, const Strings& command, const Strings& environment, int 
   return error;
 }
 
-/// Reads until `child` and its children have all closed `pipe`. An interruption kills them.
-Finished collect(pid_t child, int pipe, std::string_view activity) {
-  Progress progress(activity);
-  std::string output;
-  for (std::array<char, 4096> buffer;; progress.update()) {
-    if (pending_signal) kill(-child, SIGKILL);
-    pollfd readable{.fd = pipe, .events = POLLIN, .revents = 0};
-    if (poll(&readable, 1, poll_milliseconds) <= 0) continue;
-    const ssize_t size = read(pipe, buffer.data(), buffer.size());
-    if (size <= 0) break;
-    output.append(buffer.data(), size);
+/// A running program, whose outcome is gathered in `finished`. Dropping it early kills it and its children.
+class Child {
+ public:
+  Child(const Strings& command, const Strings& environment, Finished& finished) : finished_(finished) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
+    pipe_ = ends[0];
+    if (const int error = spawn(id_, command, environment, ends[1])) {
+      finished = {not_started_status, command[0] + ": " + std::strerror(error) + "\n"};
+      id_ = 0;
+    }
+    close(ends[1]);
   }
-  int status = 0;
-  if (waitpid(child, &status, 0) < 0) throw std::system_error(errno, std::generic_category(), "cannot wait");
-  if (WIFEXITED(status)) return {WEXITSTATUS(status), output};
-  return {signal_status + WTERMSIG(status), output + strsignal(WTERMSIG(status)) + "\n"};
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child() {
+    if (id_ != 0) kill(-id_, SIGKILL);
+    while (id_ != 0 && read_some()) {
+    }  // Its children must be gone before their folder is removed.
+    close(pipe_);
+  }
+
+  [[nodiscard]] pollfd readable() const { return {.fd = pipe_, .events = POLLIN, .revents = 0}; }
+
+  /// Gives false once the program and its children have all closed the pipe.
+  bool read_some() {
+    std::array<char, 65536> buffer;
+    const ssize_t size = read(pipe_, buffer.data(), buffer.size());
+    if (size > 0) finished_.output.append(buffer.data(), size);
+    if (size > 0 || (size < 0 && errno == EINTR)) return true;
+    if (int status = 0; id_ != 0 && waitpid(std::exchange(id_, 0), &status, 0) >= 0) {
+      finished_.status = WIFEXITED(status) ? WEXITSTATUS(status) : signal_status + WTERMSIG(status);
+      if (!WIFEXITED(status)) finished_.output += strsignal(WTERMSIG(status)) + "\n"s;
+    }
+    return false;
+  }
+
+ private:
+  Finished& finished_;
+  pid_t id_ = 0;
+  int pipe_ = -1;
+};
+
+std::size_t count_processors() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
 }  // namespace
@@ -111,8 +144,10 @@ void defer_interruptions() {
   }
 }
 
-Runner::Runner(const std::filesystem::path& scratch, bool verbose)
-    : environment_{"LC_ALL=C", "TMPDIR=" + scratch.string()}, verbose_(verbose) {
+Runner::Runner(const std::filesystem::path& scratch, unsigned jobs, bool verbose)
+    : environment_{"LC_ALL=C", "TMPDIR=" + scratch.string()},
+      jobs_(jobs ? jobs : count_processors()),
+      verbose_(verbose) {
   for (char** entry = environ; *entry; ++entry) {
     const std::string_view variable = *entry;
     if (!variable.starts_with("LC_ALL=") && !variable.starts_with("TMPDIR=")) environment_.emplace_back(variable);
@@ -120,18 +155,27 @@ Runner::Runner(const std::filesystem::path& scratch, bool verbose)
 }
 
 Finished Runner::run(const Strings& command, std::string_view activity) const {
-  if (verbose_) say(join(command, " "));
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
-  pid_t child = 0;
-  const int error = spawn(child, command, environment_, ends[1]);
-  close(ends[1]);
-  Finished finished = error ? Finished{not_started_status, command[0] + ": " + std::strerror(error) + "\n"}
-                            : collect(child, ends[0], activity);
-  close(ends[0]);
-  if (pending_signal) throw Interrupted{pending_signal};
-  if (verbose_) std::cerr << finished.output;
-  return finished;
+  return run_all({command}, activity).front();
+}
+
+std::vector<Finished> Runner::run_all(const std::vector<Strings>& commands, std::string_view activity) const {
+  std::vector<Finished> results(commands.size(), {not_started_status, ""});
+  std::list<Child> running;
+  Progress progress(activity);
+  for (std::size_t next = 0; next < commands.size() || !running.empty(); progress.update()) {
+    for (; next < commands.size() && running.size() < jobs_; ++next) {
+      if (verbose_) say(join(commands[next], " "));
+      running.emplace_back(commands[next], environment_, results[next]);
+    }
+    std::vector<pollfd> pipes;
+    for (const Child& child : running) pipes.push_back(child.readable());
+    poll(pipes.data(), pipes.size(), poll_milliseconds);
+    if (pending_signal) throw Interrupted{pending_signal};
+    auto child = running.begin();
+    for (const pollfd& pipe : pipes) child = pipe.revents && !child->read_some() ? running.erase(child) : ++child;
+  }
+  for (const Finished& result : results) std::cerr << (verbose_ ? result.output : "");
+  return results;
 }
 
 }  // namespace ilk::tool

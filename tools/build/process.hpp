@@ -28,15 +28,21 @@ struct Finished {
 /// Runs programs with no shell between, in the C locale so that their messages can be parsed.
 class Runner {
  public:
-  /// The programs keep their temporary files in `scratch`. `verbose` echoes each command and its output.
-  Runner(const std::filesystem::path& scratch, bool verbose);
+  /// The programs keep their temporary files in `scratch`. At most `jobs` run at once, or one for each processor if
+  /// that is 0. `verbose` echoes each command and its output.
+  Runner(const std::filesystem::path& scratch, unsigned jobs, bool verbose);
+
+  [[nodiscard]] std::size_t jobs() const { return jobs_; }
 
   /// Waits for `command`, whose program is looked for on PATH. An `activity` such as "compiling game.hpp" is
   /// reported, with the time so far, if it lasts. A program that cannot start has status 127.
   [[nodiscard]] Finished run(const Strings& command, std::string_view activity = {}) const;
+  /// The same for several commands, side by side. The results are in their order.
+  [[nodiscard]] std::vector<Finished> run_all(const std::vector<Strings>& commands, std::string_view activity) const;
 
  private:
   Strings environment_;
+  std::size_t jobs_;
   bool verbose_;
 };
 

@@ -18,6 +18,13 @@ struct Request {
   Strings library_folders;
   Strings libraries;
   Strings definitions;
+  Strings packages;
+  Strings compiler_flags;
+  Strings linker_flags;
+  std::string depfile;
+  unsigned jobs = 0;  ///< 0 is one for each processor.
+  bool reloadable = false;
+  bool dry_run = false;
   bool verbose = false;
 };
 

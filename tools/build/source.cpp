@@ -37,22 +37,6 @@ bool is_type_name(std::string_view text) {
   return awaited.empty() && std::ranges::any_of(text, is_name_character);
 }
 
-std::string string_literal(std::string_view text) {
-  std::string literal = "\"";
-  for (const unsigned char character : text) {
-    if (character >= ' ' && character <= '~' && character != '"' && character != '\\') {
-      literal += static_cast<char>(character);
-    } else {
-      literal += '\\';
-      for (const int shift : {6, 3, 0}) literal += static_cast<char>('0' + (character >> shift & 7));
-    }
-  }
-  return literal + '"';
-}
-
-/// Makes the compiler's messages about the lines that follow name `place` instead of a temporary file.
-std::string line_directive(std::string_view place) { return "#line 1 " + string_literal(place) + "\n"; }
-
 std::string selection_member(std::string_view name, Strings values) {
   if (values.empty()) return "";
   std::ranges::transform(values, values.begin(), string_literal);
@@ -67,18 +51,53 @@ std::string module_name(const std::filesystem::path& output) {
   return is_identifier(name) ? name : "_" + name;
 }
 
-std::string stand_in(const UndefinedSymbol& symbol, const std::string& identifier) {
-  if (!symbol.is_function) {
-    const std::string name = string_literal(symbol.mangled);
-    return "asm(" + string_literal(".globl " + name + "\n.hidden " + name + "\n.set " + name + ", 0") + ");\n";
+std::string selection(const Request& request, const Headers& headers, const Omissions& omissions, Share share) {
+  std::string source = "namespace {\nstruct IlkSelection {\n";
+  source += selection_member("headers", headers.files);
+  source += selection_member("folders", headers.folders);
+  source += selection_member("namespaces", request.namespaces);
+  source += selection_member("excluded", request.excluded);
+  source += "  static constexpr std::size_t share = " + std::to_string(share.number) +
+            ", shares = " + std::to_string(share.count) + ";\n";
+  source += "  static constexpr std::array<ilk::detail::cxx26::Omission, " +
+            std::to_string(omissions.declarations().size()) + "> omissions{{\n";
+  for (const auto& [ticket, name, reason] : omissions.declarations()) {
+    source += "    {" + ticket + "u, " + string_literal(name) + ", " + string_literal(reason) + "},\n";
   }
-  // A destructor that threw would end the process.
-  const std::string body = contains(symbol.name, "::~") ? "" : "fail(" + string_literal(symbol.name) + ");";
-  return "[[gnu::visibility(\"hidden\")]] void " + identifier + "() asm(" + string_literal(symbol.mangled) + ");\n" +
-         "void " + identifier + "() { " + body + " }\n";
+  return source + "  }};\n};\n}\n";
+}
+
+/// The specialisations must precede every use of their types, and be the same in every source.
+std::string restrictions(const Omissions& omissions) {
+  std::string source;
+  for (const Restriction& restriction : omissions.restrictions()) {
+    source += line_directive(restriction.place) + restriction.source + "\n";
+  }
+  return source + line_directive(own_place);
+}
+
+/// The block's function for ILK_LOAD is renamed, since a --with file is likely to give its own block the same name.
+std::string block(const std::string& name, const std::string& body) {
+  return "#define ilk_module_" + name + " ilk_generated_module_" + name + "\nILK_MODULE(" + name +
+         ", ilk_builder) {\n" + body + "}\n";
 }
 
 }  // namespace
+
+std::string string_literal(std::string_view text) {
+  std::string literal = "\"";
+  for (const unsigned char character : text) {
+    if (character >= ' ' && character <= '~' && character != '"' && character != '\\') {
+      literal += static_cast<char>(character);
+    } else {
+      literal += '\\';
+      for (const int shift : {6, 3, 0}) literal += static_cast<char>('0' + (character >> shift & 7));
+    }
+  }
+  return literal + '"';
+}
+
+std::string line_directive(std::string_view place) { return "#line 1 " + string_literal(place) + "\n"; }
 
 void check_names(const Request& request) {
   const auto reject = [](const std::string& option, const std::string& text, const std::string& expected) {
@@ -104,36 +123,33 @@ std::string include_line(const std::string& header) {
   throw std::runtime_error("C++ cannot include a file called " + string_literal(header));
 }
 
-std::string module_source(const Request& request, const Headers& headers) {
-  // ilk's header comes first, out of reach of the macros in the user's.
-  std::string source = line_directive("<ilk build>") + "#include <ilk/describe.hpp>\n" + headers.includes;
-  source += "namespace {\nstruct IlkSelection {\n";
-  source += selection_member("headers", headers.files);
-  source += selection_member("folders", headers.folders);
-  source += selection_member("namespaces", request.namespaces);
-  source += selection_member("excluded", request.excluded);
-  source += "};\n}\n";
-  // The block's function for ILK_LOAD is renamed, since a --with file is likely to give its own block the same name.
-  const std::string name = module_name(request.output);
-  source += "#define ilk_module_" + name + " ilk_generated_module_" + name + "\n";
-  source += "ILK_MODULE(" + name + ", ilk_builder) {\n";
-  source += "  ilk_builder.reflect<IlkSelection>();\n";
-  for (const std::string& type : request.types) {
-    source += line_directive("--type " + type) + "  ilk_builder.reflect<^^" + type + ", IlkSelection>();\n";
-  }
-  return source + "}\n";
+std::string skipped_line(std::string_view name, std::string_view reason) {
+  return "  ilk::detail::cxx26::add_skipped(__builtin_bit_cast(IlkScope*, ilk_builder), " + string_literal(name) +
+         ", " + string_literal(reason) + ");\n";
 }
 
-std::string stand_in_source(const std::vector<UndefinedSymbol>& symbols) {
-  std::string source = R"(#include <stdexcept>
-[[noreturn]] static void fail(const char* function) {
-  throw std::runtime_error(function + std::string(" is declared, but no library of its module defines it"));
+std::string headers_source(const Headers& headers, std::string_view before) {
+  // ilk's code comes first, out of reach of the macros in the user's.
+  return line_directive(own_place) + "#include <array>\n#include <ilk/describe.hpp>\n" + std::string(before) +
+         headers.includes;
 }
-)";
-  for (std::size_t index = 0; index < symbols.size(); ++index) {
-    source += stand_in(symbols[index], "ilk_stand_in_" + std::to_string(index));
+
+std::string module_source(const Request& request, const Headers& headers, const Omissions& omissions, Share share) {
+  std::string body = "  ilk_builder.reflect<IlkSelection>();\n";
+  for (const std::string& type : share.of(request.types)) {
+    const std::string place = type_option + type;
+    if (const std::string* reason = omissions.reason_to_drop(place)) {
+      body += skipped_line(type, *reason);
+    } else {
+      body += line_directive(place) + "  ilk_builder.reflect<^^" + type + ", IlkSelection>();\n";
+    }
   }
-  return source;
+  body += line_directive(own_place);
+  for (const Restriction& restriction : share.of(omissions.restrictions())) {
+    body += skipped_line(restriction.type, restriction.reason);
+  }
+  return headers_source(headers, selection(request, headers, omissions, share)) + restrictions(omissions) +
+         block(share.number == 0 ? module_name(request.output) : "ilk_share_" + std::to_string(share.number), body);
 }
 
 }  // namespace ilk::tool

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <sstream>
 #include <system_error>
 
 namespace ilk::tool {
@@ -14,6 +15,16 @@ namespace {
 }
 
 }  // namespace
+
+std::string read_file(const fs::path& file) {
+  std::ostringstream text;
+  text << std::ifstream(file).rdbuf();
+  return std::move(text).str();
+}
+
+void write_file(const fs::path& file, std::string_view text) {
+  if (!(std::ofstream(file) << text << std::flush)) fail_to_write(file, errno);
+}
 
 Workspace::Workspace(const fs::path& output) : output_(output) {
   if (!output.has_filename() || (fs::exists(output) && !fs::is_regular_file(output))) {
@@ -31,7 +42,7 @@ Workspace::~Workspace() {
 
 fs::path Workspace::write(std::string_view name, std::string_view text) const {
   fs::path file = folder_ / name;
-  if (!(std::ofstream(file) << text << std::flush)) fail_to_write(file, errno);
+  write_file(file, text);
   return file;
 }
 

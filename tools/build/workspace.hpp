@@ -6,6 +6,10 @@
 
 namespace ilk::tool {
 
+/// All of a file, or nothing if it cannot be read.
+[[nodiscard]] std::string read_file(const std::filesystem::path& file);
+void write_file(const std::filesystem::path& file, std::string_view text);
+
 /// A temporary folder, which goes with this object. It lies beside the output, so that a rename can publish a file.
 class Workspace {
  public:
