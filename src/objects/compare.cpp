@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <map>
 
 #include "core/registry.hpp"
 #include "objects/internal.hpp"
@@ -28,6 +29,37 @@ Raw deeper(Body body) {
   const Raw result = guarded(body);
   --nesting;
   return result;
+}
+
+/// An answer about collections that several others hold. It keeps them, so that their addresses stay their own.
+struct SharedAnswer {
+  Value a, b;
+  Raw answer;
+};
+using SharedAnswers = std::map<std::pair<IlkWord, IlkWord>, SharedAnswer>;
+
+thread_local constinit SharedAnswers* shared_answers = nullptr;
+
+/// Whether it has a reference besides those of its parent and of the loop over that.
+bool has_several_holders(Raw value) { return (value.tag & Raw::counted) && value.object()->retain_count() > 2; }
+
+/// As `deeper`, for a question about the collections `a` and `b`, or about `a` with a void `b`. Within one outermost
+/// question each is answered once, or collections that share their parts would take exponential time.
+template <class Body>
+Raw once_for(Raw a, Raw b, Body body) {
+  if (!shared_answers) {
+    SharedAnswers answers;
+    shared_answers = &answers;
+    const Raw answer = deeper(body);
+    shared_answers = nullptr;
+    return answer;
+  }
+  if (!has_several_holders(a) && !has_several_holders(b)) return deeper(body);
+  const std::pair key(a.payload, b.payload);
+  if (const auto known = shared_answers->find(key); known != shared_answers->end()) return known->second.answer;
+  const Raw answer = deeper(body);
+  if (!answer.failed()) shared_answers->emplace(key, SharedAnswer{Value(View(a)), Value(View(b)), answer});
+  return answer;
 }
 
 /// What `value` stands for: an interface's content, an object as its real class, and void for a null.
@@ -156,7 +188,7 @@ Raw equal_objects(Raw a, Raw b) {
     return deeper([&] { return slot_answer<bool>(equal(a, b)); });
   if (is_text(a.type()) && is_text(b.type())) return truth(text_at(place_of(a)) == text_at(place_of(b)));
   if (is_plain_number(a.type()) && is_plain_number(b.type())) return truth(exact_number(a) == exact_number(b));
-  if (is_same_type && is_collection(a.type())) return deeper([&] { return equal_collections(a, b); });
+  if (is_same_type && is_collection(a.type())) return once_for(a, b, [&] { return equal_collections(a, b); });
   return truth(false);
 }
 
@@ -171,7 +203,7 @@ Raw hash_object(Raw value) {
   }
   if (slots.equal) return fail(ErrorKind::unsupported, {type, " has an equality of its own, but no hash"});
   if (is_text(type)) return hashed(hash_text(text_at(place_of(value))));
-  if (is_collection(type)) return deeper([&] { return hash_collection(value); });
+  if (is_collection(type)) return once_for(value, done(), [&] { return hash_collection(value); });
   if (!is_plain_number(type)) return hashed(hash_words(word(&type), identity_of(value)));
   const ExactNumber number = exact_number(value);
   return hashed(hash_words(number.sort, number.bits));

@@ -106,6 +106,22 @@ TEST_F(Objects, ComparingCollectionsThatContainThemselvesIsAnError) {
   a.clear().value(), b.clear().value();
 }
 
+TEST_F(Objects, ACollectionThatIsSharedIsComparedAndHashedOnce) {
+  const auto doubled = [](int leaf) {  // It unfolds to 2^60 leaves.
+    Value level = Value::of(leaf);
+    for (int depth = 0; depth < 60; ++depth) {
+      const Array pair;
+      pair.append(level).value(), pair.append(level).value();
+      level = pair;
+    }
+    return level;
+  };
+  EXPECT_TRUE(ilk::object_equal(doubled(1), doubled(1)).value());
+  EXPECT_FALSE(ilk::object_equal(doubled(1), doubled(2)).value());
+  EXPECT_EQ(ilk::object_hash(doubled(1)).value(), ilk::object_hash(doubled(1)).value());
+  EXPECT_NE(ilk::object_hash(doubled(1)).value(), ilk::object_hash(doubled(2)).value());
+}
+
 TEST_F(Objects, ACopyIsTheSameObjectOnlyIfNothingCanChangeIt) {
   const String frozen = string("abc");
   EXPECT_EQ(ilk::object_copy(frozen)->address(), frozen.address());
