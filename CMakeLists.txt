@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(ilk VERSION 0.1.0 DESCRIPTION "A run-time type system for C++" LANGUAGES CXX)
 
 # With all of these off, ilk needs only a C++20 compiler.
+option(ILK_BUILD_JSON "Build ilk::json (needs simdjson and fmt)" ${PROJECT_IS_TOP_LEVEL})
 option(ILK_BUILD_TOOL "Build the ilk command (needs CLI11 and nlohmann_json)" ${PROJECT_IS_TOP_LEVEL})
 option(ILK_BUILD_EXAMPLES "Build the examples (needs the ilk command and pugixml)" OFF)
 option(ILK_BUILD_TESTS "Build the tests (needs the ilk command, GoogleTest, pugixml and tinyxml2)" OFF)
@@ -37,6 +38,9 @@ include(GNUInstallDirs)
 include(cmake/IlkAddModule.cmake)
 
 add_subdirectory(src)
+if(ILK_BUILD_JSON)
+  add_subdirectory(src/json)
+endif()
 if(ILK_BUILD_TOOL)
   add_subdirectory(tools)
 endif()

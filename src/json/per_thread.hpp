@@ -1,0 +1,39 @@
+// Working memory that a thread keeps from one call to the next.
+#pragma once
+
+#include <memory>
+
+namespace ilk::json::detail {
+
+/// The thread's T, on loan. A call from within another, as from a type's `to_data`, gets a new one, and so does a call
+/// from a destructor that runs as the thread ends.
+template <class T>
+class PerThread {
+ public:
+  PerThread() : held_(spare ? std::exchange(spare, nullptr) : new T) {}
+  PerThread(const PerThread&) = delete;
+  PerThread& operator=(const PerThread&) = delete;
+  ~PerThread() {
+    if (spare || has_ended || !held_->is_worth_keeping()) return;
+    thread_local const End end;
+    spare = held_.release();
+  }
+
+  T* operator->() const noexcept { return held_.get(); }
+  T& operator*() const noexcept { return *held_; }
+
+ private:
+  struct End {
+    ~End() {
+      has_ended = true;
+      delete std::exchange(spare, nullptr);
+    }
+  };
+
+  static inline thread_local constinit T* spare = nullptr;
+  static inline thread_local constinit bool has_ended = false;
+
+  std::unique_ptr<T> held_;
+};
+
+}  // namespace ilk::json::detail
