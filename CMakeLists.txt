@@ -3,6 +3,7 @@ project(ilk VERSION 0.1.0 DESCRIPTION "A run-time type system for C++" LANGUAGES
 
 # With all of these off, ilk needs only a C++20 compiler.
 option(ILK_BUILD_JSON "Build ilk::json (needs simdjson and fmt)" ${PROJECT_IS_TOP_LEVEL})
+option(ILK_BUILD_IMGUI "Compile ilk::imgui for its tests, example and benchmarks (needs Dear ImGui and GLFW)" OFF)
 option(ILK_BUILD_TOOL "Build the ilk command (needs CLI11 and nlohmann_json)" ${PROJECT_IS_TOP_LEVEL})
 option(ILK_BUILD_EXAMPLES "Build the examples (needs the ilk command and pugixml)" OFF)
 option(ILK_BUILD_TESTS "Build the tests (needs the ilk command, GoogleTest, pugixml and tinyxml2)" OFF)
@@ -38,6 +39,7 @@ include(GNUInstallDirs)
 include(cmake/IlkAddModule.cmake)
 
 add_subdirectory(src)
+add_subdirectory(src/imgui)
 if(ILK_BUILD_JSON)
   add_subdirectory(src/json)
 endif()

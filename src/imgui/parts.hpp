@@ -1,0 +1,37 @@
+// The named parts of an object, whatever made its class, and how each is read and written.
+#pragma once
+
+#include <ilk/imgui/change.hpp>
+
+namespace ilk::imgui::detail {
+
+struct Part {
+  enum class Sort : std::uint8_t {
+    placed,       ///< It has an address.
+    computed,     ///< A property, a bit-field, a descriptor or a plain attribute of the class.
+    held,         ///< A reference in an instance's dict or boxed slot.
+    overlapping,  ///< A member of a union, which must not be read.
+    method,
+  };
+
+  std::string name;
+  Sort sort;
+  const Member* member = nullptr;  ///< Null for what only a run-time class or its instance has.
+  bool is_settable = false;
+};
+
+/// A value that one edit replaces whole: a bool, a number, an enum or text.
+bool is_leaf(const Type& type);
+/// A value whose parts have names.
+bool is_record(const Type& type);
+/// The object as its real class.
+Value real_object(View object);
+
+std::vector<Part> parts_of(View object);
+Result<Value> read_part(View object, const Part& part);
+Result<void> write_part(View object, const Part& part, View value);
+
+/// Whether an edit of `value`, or of anything in it, is made on a copy that then goes to the part's setter.
+bool is_written_back(const Part& part, View value);
+
+}  // namespace ilk::imgui::detail
