@@ -38,6 +38,7 @@ Raw construct_in_place(const Type& type, void* storage, const Arguments& argumen
     if (!passed.failed() && binding.range) passed = check_range(passed, *binding.range);
     if (passed.failed()) return within_parameter(passed, *plan.overload, position);
   }
+  if (const Raw checked = check_extents(plan, arguments.values, words); checked.failed()) return checked;
   plan.overload->thunk(nullptr, words, plan.bindings.size(), storage);
   return done();
 }

@@ -81,9 +81,9 @@ Raw check_expiring(std::span<const View> values, std::size_t source) {
   return fail(ErrorKind::lifetime, {"this ", value.type(), " cannot be moved into two parameters"});
 }
 
-[[gnu::noinline]] Raw convert_and_run(const CallPlan& plan, Raw self, Raw through, std::span<const View> values) {
+[[gnu::always_inline]] inline Raw convert_and_run(const CallPlan& plan, Raw self, Raw through,
+                                                  std::span<const View> values, Temporaries& temporaries) {
   const Overload& overload = *plan.overload;
-  Temporaries temporaries;
   IlkWord words[ILK_MAX_PARAMETERS + 1];
   words[0] = 0;
   if (!overload.is_static) {
@@ -105,8 +105,16 @@ Raw check_expiring(std::span<const View> values, std::size_t source) {
       }
       if (passed.failed()) return within_parameter(passed, overload, position);
     }
+    if (!plan.extents.empty() && stage == std::min<int>(last, moves)) {
+      if (const Raw checked = check_extents(plan, values, words + 1); checked.failed()) return checked;
+    }
   }
   return finish(plan, words, {through, values, &temporaries});
+}
+
+[[gnu::noinline]] Raw convert_and_run(const CallPlan& plan, Raw self, Raw through, std::span<const View> values) {
+  Temporaries temporaries;
+  return convert_and_run(plan, self, through, values, temporaries);
 }
 
 [[gnu::always_inline]] inline Raw run_inline(const CallPlan& plan, Raw self, Raw through,
@@ -126,7 +134,7 @@ void offer_as_quick(const Function& function, CallPlan& plan, Raw self, const Ar
   const Overload& overload = *plan.overload;
   const std::size_t count = arguments.values.size();
   if (!arguments.names.empty() || count != plan.bindings.size() || count > QuickCall::max_arguments ||
-      overload.is_free_operator)
+      overload.is_free_operator || !plan.extents.empty())
     return;
   // A call with no object could choose otherwise than one with an object, if only some overloads are static.
   const bool is_mixed = self.type().kind() == Kind::none &&
@@ -221,6 +229,18 @@ Raw fail_in(const Overload& overload) noexcept {
 
 Raw run(const CallPlan& plan, Raw self, Raw through, std::span<const View> values) {
   return run_inline(plan, self, through, values);
+}
+
+Raw run_constructor(const CallPlan& plan, const View& value, Temporaries& temporaries) {
+  return convert_and_run(plan, done(), done(), {&value, 1}, temporaries);
+}
+
+Raw check_extents(const CallPlan& plan, std::span<const View> values, const IlkWord* words) {
+  for (const Extent& extent : plan.extents) {
+    const Raw checked = check_extent(extent, *plan.overload, values[plan.bindings[extent.buffer].source].raw(), words);
+    if (checked.failed()) return within_parameter(checked, *plan.overload, extent.bound);
+  }
+  return done();
 }
 
 Raw call(const Function& function, Raw self, Raw through, const Arguments& arguments) noexcept {

@@ -1,7 +1,7 @@
 // Calls: choosing an overload, running it, and giving out its result.
 #pragma once
 
-#include "core/convert.hpp"
+#include "core/extent.hpp"
 
 namespace ilk::detail {
 
@@ -50,6 +50,7 @@ struct CallPlan {
   const Overload* overload;
   Binding receiver;
   std::vector<Binding> bindings;  // One for each word that the thunk gets.
+  std::vector<Extent> extents;    // Those that these arguments let it check.
   bool is_direct;                 // Nothing needs converting or checking.
   bool consumes;
   std::uintptr_t word_result;  // The tag of the result if that is just the thunk's word, else 0.
@@ -68,6 +69,12 @@ Raw call(const Function& function, Raw self, Raw through, const Arguments& argum
 
 /// Runs a plan that was chosen for these arguments.
 Raw run(const CallPlan& plan, Raw self, Raw through, std::span<const View> values);
+
+/// Runs a constructor's plan on one value. What it converts stays in `temporaries`, as the object may refer to it.
+Raw run_constructor(const CallPlan& plan, const View& value, Temporaries& temporaries);
+
+/// Fails if the arguments, whose `words` are ready, would take the function past the end of a buffer.
+Raw check_extents(const CallPlan& plan, std::span<const View> values, const IlkWord* words);
 
 /// What a result that borrows may lie in.
 struct CallSite {

@@ -101,7 +101,7 @@ std::string describe_source(const Type& type, std::uintptr_t tag) {
 /// Whether a value of this type, once made from `from`, may point into `from` or into a temporary.
 bool would_dangle(const Type& type, Raw from) {
   const Type& source = from.type();
-  if (source == type_of<std::nullptr_t>()) return false;
+  if (source == type_of<std::nullptr_t>() || type.kind() == Kind::func) return false;
   if (type.kind() == Kind::optional || type.kind() == Kind::variant) {
     if (source == type || is_wrapper(source)) return false;
     const Route route = find_route(from, {&type, Passing::value});

@@ -105,6 +105,8 @@ Route route_to_number(Raw from, const Type& to);
 Route route_to_enum(Raw from, const Type& to);
 Route route_to_text(Raw from, const Type& to);
 Route route_to_pointer(Raw from, const Type& to);
+/// To a raw pointer to the first of a string's or a sequence's own elements.
+Route route_to_elements(Raw from, const Type& to);
 Route route_to_container(Raw from, const Type& to);
 /// From another tuple, a struct whose fields are numbered, or a sequence.
 Route route_to_tuple(Raw from);
@@ -114,6 +116,8 @@ Route route_from_wrapper(Raw from, PassedType to);
 /// To a type whose storage is a Value, from anything.
 Route route_to_held_value();
 Route route_by_user(Raw from, PassedType to);
+/// To a raw pointer or a C string that is a parameter, for which a sequence may be converted and bytes may be text.
+Route route_to_buffer(Raw from, PassedType to, bool has_length, bool allow_user);
 /// To a raw pointer whose callee will delete the object.
 Route route_to_adopted(Raw from, PassedType to);
 

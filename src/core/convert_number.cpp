@@ -167,7 +167,8 @@ Raw rescale(const Route& route, Raw from, Temporaries& temporaries) {
   return Raw::of(type, Raw::immediate, static_cast<IlkWord>(scaled / per) & (~IlkWord{0} >> (64 - 8 * type.size())));
 }
 
-/// Whether `value` is an enumerator or, unless the enumerators simply count up, a union of some of them.
+/// Whether `value` is an enumerator or a union of some of them. Those that simply count up are no flags, unless the
+/// enum has an `operator|`.
 bool is_enumerated(const Type& type, std::int64_t value) {
   const std::span<const Enumerator> enumerators = type.enumerators();
   std::int64_t covered = 0;
@@ -178,7 +179,7 @@ bool is_enumerated(const Type& type, std::int64_t value) {
     counts_up &= each.value == enumerators[0].value + (&each - enumerators.data());
   }
   const bool may_be_flags =
-      !counts_up || (enumerators.size() <= 2 && (enumerators.empty() || enumerators[0].value == 1));
+      !counts_up || type.find_member("operator|") || (enumerators.size() <= 2 && (enumerators.empty() || enumerators[0].value == 1));
   return enumerators.empty() || (may_be_flags && covered == value);
 }
 

@@ -37,11 +37,6 @@ Raw from_address(const Route& route, Raw from, Temporaries& temporaries) {
   return make_pointer(route, temporaries, [&](auto&) { return place_of(from); });
 }
 
-Raw from_characters(const Route& route, Raw from, Temporaries&) {
-  const Raw place = place_of(from);
-  return place.failed() ? place : Raw::of(*route.target.type, Raw::immediate, word(text_at(place).data()));
-}
-
 /// Takes the pointer's ownership too if the route has need of it.
 Raw from_pointer(const Route& route, Raw from, Temporaries& temporaries) {
   return make_pointer(route, temporaries, [&](std::shared_ptr<void>& owner) {
@@ -189,15 +184,14 @@ Route route_to_pointer(Raw from, const Type& to) {
   if (to == type_of<std::nullptr_t>()) return {};
   if (type == type_of<std::nullptr_t>())
     return {.step = from_null, .rank = {to.is_scalar() ? Rank::conversion : Rank::extension}};
-  if (type.kind() == Kind::string && type.len() == 0 && to.is_scalar() && to.elem()->kind() == Kind::none) {
-    return aim({.step = from_characters, .rank = {Rank::extension, 2}}, type_of<char>(), true, to);
-  }
   Route route;
   if (type.kind() == Kind::pointer) route = route_from_pointer(from, to);
   if ((type.kind() == Kind::array || (type.kind() == Kind::string && type.len() != 0)) && to.is_scalar()) {
     route = aim({.step = from_address}, *type.elem(), from.tag & Raw::read_only, to);
   }
-  return route || route.refusal != Refusal::wrong_type ? route : route_from_object(from, to);
+  const auto is_open = [&] { return !route && route.refusal == Refusal::wrong_type; };
+  if (is_open() && to.is_scalar()) route = route_to_elements(from, to);
+  return is_open() ? route_from_object(from, to) : route;
 }
 
 Route route_to_adopted(Raw from, PassedType to) {

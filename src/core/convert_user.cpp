@@ -26,7 +26,7 @@ Raw choose_constructor(const Type& type, const View& value, CallPlan& plan) {
 
 Raw by_constructor(const Route& route, Raw from, Temporaries& temporaries) {
   const View value(from);
-  return arrive(route, run(*route.constructor, done(), done(), {&value, 1}), temporaries);
+  return arrive(route, run_constructor(*route.constructor, value, temporaries), temporaries);
 }
 
 Raw by_operator(const Route& route, Raw from, Temporaries& temporaries) {

@@ -1,9 +1,12 @@
 #include "core/function.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "core/container.hpp"
+#include "core/immortal.hpp"
 #include "core/ownership.hpp"
+#include "core/trampoline.hpp"
 
 namespace ilk {
 namespace detail {
@@ -91,6 +94,43 @@ Raw to_bridged_function(const Route& route, Raw from, Temporaries& temporaries) 
   return temporaries.keep(blank.finish());
 }
 
+IlkWord cross_from_trampoline(void*, const IlkWord* words, std::size_t count, void* storage) {
+  auto* const bridge = static_cast<IlkBridge*>(const_cast<void*>(trampoline_context()));
+  return cross_bridge(bridge, words, count, storage);
+}
+
+/// The function pointers that stand for callables, by their type and the callable's Object. Nothing tells when C has
+/// done with one, so they last for ever.
+struct Callbacks {
+  struct Callback {
+    Bridge bridge;
+    const void* address = nullptr;
+  };
+  std::map<std::pair<const Type*, IlkWord>, Callback> made;
+};
+
+Raw to_callback(const Route& route, Raw from, Temporaries& temporaries) {
+  static constinit IlkBridge from_trampoline{cross_from_trampoline, [](IlkBridge*) {}, [](IlkBridge*) {}};
+  if (View(from).is_null()) return to_null_function(route, from, temporaries);
+  const Type& type = *route.target.type;
+  const auto& operations = operations_of<IlkFunctionOperations>(type);
+  if (!operations.wrap) return fail(ErrorKind::unsupported, {"a ", from.type(), " may fail, so it cannot be a ", type});
+  Value callable = Value::adopt(own(from));
+  if (callable.raw().failed()) return callable.detach();
+
+  const auto lock = lock_registry();
+  auto& [bridge, address] = global<Callbacks>().made[{&type, callable.raw().payload}];
+  if (!address) {
+    const void* entry = nullptr;
+    operations.wrap(&operations, &entry, &from_trampoline);
+    address = make_trampoline(entry, static_cast<IlkBridge*>(&bridge));
+    if (!address) return fail(ErrorKind::unsupported, {"this system does not let ilk make a ", type});
+    bridge.callable = std::move(callable);
+    bridge.type = &type;
+  }
+  return Raw::of(type, Raw::immediate, word(address));
+}
+
 /// Where both have parameters, there must be as many, which also tells overloads on callbacks apart.
 bool may_stand_for(const Type& callable, const Type& function) {
   if (callable.kind() != Kind::func) return is_callable(callable);
@@ -150,7 +190,10 @@ Route route_to_function(Raw from, const Type& to) {
     const bool drops_noexcept = type.kind() == Kind::func && type.is_scalar() && has_shape(type, ILK_SHAPE_NOEXCEPT) &&
                                 type.results().size() == to.results().size() &&
                                 std::ranges::equal(structure_of(type).parts, structure_of(to).parts);
-    return drops_noexcept ? Route{.step = to_function_pointer, .rank = {Rank::exact, 1}} : Route{};
+    if (drops_noexcept) return {.step = to_function_pointer, .rank = {Rank::exact, 1}};
+    // It lasts for ever, so a std::function is better.
+    const bool is_callback = !type.is_scalar() && may_stand_for(type, to);
+    return is_callback ? Route{.step = to_callback, .rank = {Rank::extension, 1}} : Route{};
   }
   if (!may_stand_for(type, to)) return {};
   if (has_shape(to, ILK_SHAPE_COUNTED)) return route_to_held_value();

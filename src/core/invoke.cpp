@@ -158,6 +158,23 @@ Raw lend_span(Raw span, const CallSite& site) {
   return lenders.lend(place_of(span));
 }
 
+/// Whether a class that has just been constructed may be a view of what was converted for it: one with no destructor
+/// cannot have made a copy on the heap.
+bool may_view_temporaries(const Type& type, const CallSite& site) {
+  const auto is_viewable = [](Raw value) { return value.type().kind() != Kind::structure && !value.type().is_borrowing(); };
+  return site.temporaries && !type.lifecycle().destroy && type.align() >= alignof(void*) &&
+         std::ranges::any_of(site.temporaries->values(), is_viewable);
+}
+
+/// The counted `object`, keeping the call's temporaries alive. Takes over the reference.
+Raw keep_temporaries(Raw object, const CallSite& site) {
+  const Value kept = Value::adopt(object);
+  Lenders lenders;
+  lenders.add(object, false);
+  for (const Raw value : site.temporaries->values()) lenders.add(value, false);
+  return lenders.lend(place_of(object));
+}
+
 }  // namespace
 
 Raw invoke(const Overload& overload, void* self, const IlkWord* words, std::size_t count, const CallSite& site) {
@@ -181,6 +198,7 @@ Raw invoke(const Overload& overload, void* self, const IlkWord* words, std::size
   const Raw result = blank.finish();
   if (points_to_object(*type)) return unwrap(result);
   if (type->kind() == Kind::slice && type->is_borrowing()) return lend_span(result, site);
+  if (overload.is_constructor() && may_view_temporaries(*type, site)) return keep_temporaries(result, site);
   const bool is_opened = *type == type_of<std::string_view>() || type->kind() == Kind::interface;
   return is_opened ? present(place_of(Value::adopt(result).raw()), nullptr) : result;
 }

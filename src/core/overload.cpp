@@ -15,6 +15,7 @@ struct Match {
   Binding receiver = {};
   std::vector<Binding> bindings = {};
   std::vector<Rank> ranks = {};  // Of the caller's values, in the caller's order.
+  std::vector<Extent> extents = {};
 };
 
 Mode mode_for(const Route& route, Raw from) {
@@ -92,6 +93,13 @@ Raw bind_arguments(Match& match, Raw self, const Arguments& arguments, bool allo
          parameters[count - 1].default_value.is_void())
     --count;
   match.ranks.resize(arguments.values.size());
+  match.extents = extents_of(overload);
+  std::erase_if(match.extents, [&](const Extent& extent) {
+    if (sources[extent.buffer] == absent || extent.bound + std::size_t{extent.form == Extent::Form::product} >= count) return true;
+    const Type& given = arguments.values[sources[extent.buffer]].type();
+    return given.kind() == Kind::pointer && !is_builtin(given, ILK_BUILTIN_NULL) &&
+ given != target_type(*parameters[extent.buffer].type);
+  });
   for (std::size_t position = 0; position < count; ++position) {
     const Parameter& parameter = parameters[position];
     const bool is_given = sources[position] != absent;
@@ -104,8 +112,12 @@ Raw bind_arguments(Match& match, Raw self, const Arguments& arguments, bool allo
       return within_parameter(missing, overload, position);
     }
     const Raw from = is_given ? arguments.values[sources[position]].raw() : parameter.default_value.raw();
-    const Route route =
-        parameter.metadata->adopts ? route_to_adopted(from, parameter) : find_route(from, parameter, allow_user);
+    const bool has_length = std::ranges::any_of(match.extents, [&](const Extent& extent) {
+      return extent.buffer == position && extent.form != Extent::Form::end;
+    });
+    const Route route = parameter.metadata->adopts  ? route_to_adopted(from, parameter)
+                        : is_raw_pointer(parameter) ? route_to_buffer(from, parameter, has_length, allow_user)
+                                                    : find_route(from, parameter, allow_user);
     if (!route) return within_parameter(explain(route, from), overload, position);
     const Metadata* range = parameter.metadata->has_range() ? parameter.metadata : nullptr;
     const Mode mode = !is_given ? Mode::default_value : range || route.consumes ? Mode::follow : mode_for(route, from);
@@ -184,7 +196,8 @@ Raw choose_overload(const Function& function, Raw self, const Arguments& argumen
   plan.receiver = best->receiver;
   plan.bindings = std::move(best->bindings);
   const auto is_direct = [](const Binding& binding) { return binding.mode < Mode::follow; };
-  plan.is_direct = is_direct(plan.receiver) && std::ranges::all_of(plan.bindings, is_direct);
+  plan.extents = std::move(best->extents);
+  plan.is_direct = plan.extents.empty() && is_direct(plan.receiver) && std::ranges::all_of(plan.bindings, is_direct);
   plan.consumes = std::ranges::any_of(plan.bindings, [](const Binding& binding) { return binding.route.consumes; });
   const auto [result, passing] = plan.overload->result;
   const bool is_word = result->kind() == Kind::none || result->kind() == Kind::enumeration || plain_builtin(*result);

@@ -18,6 +18,18 @@ bool is_same_function(const Overload& a, const Overload& b) {
          a.is_rvalue_only == b.is_rvalue_only && std::ranges::equal(a.parameters, b.parameters, {}, type, type);
 }
 
+/// Whether a call could not tell the two lists apart, but for how they are passed.
+bool have_same_types(std::span<const Parameter> a, std::span<const Parameter> b) {
+  return std::ranges::equal(a, b, {}, &Parameter::type, &Parameter::type);
+}
+
+/// "ns::as" for "ns::as<ns::Point>", and empty for the name of what is no template instance.
+std::string_view template_name(std::string_view name) {
+  const std::string_view before = name.substr(0, name.find('<'));
+  const bool is_operator = before.ends_with("operator") || before.find("operator ") != std::string_view::npos;
+  return name.ends_with('>') && before != name && !is_operator ? before : std::string_view();
+}
+
 /// Splits "ns::Shape::circle" into "ns::Shape" and "circle".
 std::pair<std::string_view, std::string_view> split_name(std::string_view name) {
   const std::size_t colons = name.rfind("::");
@@ -64,6 +76,16 @@ class Declarer {
     declaration->value = record.value;
   }
 
+  /// Adds an operator that was found by trying it, unless that only found one that is listed.
+  void add_deduced(const Record& record) {
+    Overload made = make_overload(record, record.text(), true);
+    const std::string_view symbol = split_name(made.name).second;
+    const auto is_the_same = [&](const Overload& listed) {
+      return have_same_types(listed.parameters, made.parameters) && split_name(listed.name).second == symbol;
+    };
+    if (std::ranges::none_of(contents_.overloads, is_the_same)) add_function(record, std::move(made));
+  }
+
   /// Adds a free operator as a method of its first operand.
   void add_operator(const Overload& free, std::string_view name) {
     Overload method = free;
@@ -76,6 +98,10 @@ class Declarer {
     method.is_rvalue_only = method.receiver == Passing::rvalue_reference;
     method.is_free_operator = true;
     const bool is_new = !contents_.by_name.contains(name);
+    const auto is_the_same = [&](const Overload* own) {
+      return !own->is_free_operator && own->owner == method.owner && have_same_types(own->parameters, method.parameters);
+    };
+    if (!is_new && std::ranges::any_of(contents_.by_name.at(name)->function.overloads, is_the_same)) return;
     add_function({ILK_RECORD_FUNCTION, nullptr, nullptr, 0, nullptr}, std::move(method));
     if (is_new) add_inherited(contents_, name, contents_.by_name.at(name)->function);
   }
@@ -178,6 +204,23 @@ class Declarer {
     declaration->is_static = (is_new || declaration->is_static) && made.is_static;
     add_overload(record.kind() == ILK_RECORD_SETTER ? declaration->setter : declaration->function, std::move(made));
     if (is_function) noted_ = &overload_->metadata;
+    if (is_function) add_to_template(*overload_);
+  }
+
+  /// An instance of a function template is also an overload of the template's own name.
+  void add_to_template(const Overload& instance) {
+    const std::string_view name = template_name(instance.name);
+    if (name.empty()) return;
+    const auto found = contents_.by_name.find(name);
+    const bool is_new = found == contents_.by_name.end();
+    Declaration& shared = is_new ? contents_.add(MemberKind::function, name, type_of<void>()) : *found->second;
+    if (shared.kind != MemberKind::function || shared.slots) return;
+    shared.is_static = (is_new || shared.is_static) && instance.is_static;
+    std::vector<const Overload*>& overloads = shared.function.overloads;
+    const auto wins_the_tie = [&](const Overload* other) {
+      return other == &instance || (other->name == name && is_same_function(*other, instance));
+    };
+    if (std::ranges::none_of(overloads, wins_the_tie)) overloads.push_back(&instance);
   }
 
   void add_constructor(const Record& record) {
@@ -233,6 +276,9 @@ class Declarer {
         break;
       case ILK_NOTE_ADOPTS:
         metadata.adopts = true;
+        break;
+      case ILK_NOTE_LENGTH_OF:
+        metadata.length_of.push_back(record.text());
         break;
       case ILK_NOTE_OWNED:
         metadata.owned = true;
@@ -297,7 +343,11 @@ void Scope::declare(Contents& contents) const {
   const bool in_module = this == &recording_.globals;
   Declarer declarer(contents);
   contents.has_hidden_state |= opening.has(ILK_FLAG_HIDDEN_STATE);
-  for_each([&](const Record& record) { declarer.add(record, in_module); });
+  std::vector<const Record*> deduced;
+  for_each([&](const Record& record) {
+    record.has(ILK_FLAG_DEDUCED) ? deduced.push_back(&record) : declarer.add(record, in_module);
+  });
+  for (const Record* record : deduced) declarer.add_deduced(*record);
   add_outer_enumerators(recording_, *this, declarer);
   if (!in_module) add_free_operators(recording_, *this, declarer);
   if (type->kind() == Kind::enumeration) declarer.list_enumerators();

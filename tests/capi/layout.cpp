@@ -101,8 +101,8 @@ static_assert(count_up({ILK_RECORD_TYPE,         ILK_RECORD_ALIAS,
                         ILK_RECORD_NATIVE_CLASS, ILK_RECORD_NATIVE_FUNCTION}));
 static_assert(are({ILK_FLAG_CONST, ILK_FLAG_STATIC, ILK_FLAG_VIRTUAL, ILK_FLAG_EXPLICIT, ILK_FLAG_PURE,
                    ILK_FLAG_CONVERSION, ILK_FLAG_LVALUE, ILK_FLAG_RVALUE, ILK_FLAG_HIDDEN_STATE, ILK_FLAG_ABSTRACT,
-                   ILK_FLAG_AGGREGATE, ILK_FLAG_ON_SCOPE},
-                  {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048}));
+                   ILK_FLAG_AGGREGATE, ILK_FLAG_ON_SCOPE, ILK_FLAG_DEDUCED},
+                  {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096}));
 static_assert(are({ILK_SPEC_CONST, ILK_SPEC_STATIC, ILK_SPEC_WRITABLE}, {1, 2, 4}));
 static_assert(count_up({ILK_ERROR_NO_SUCH_TYPE,
                         ILK_ERROR_NO_SUCH_MEMBER,

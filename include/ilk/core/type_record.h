@@ -272,7 +272,8 @@ struct IlkFunctionOperations {
   size_t size;
   IlkThunk call; /* Its `self` is the function, which is not null. */
   int (*is_null)(const IlkFunctionOperations* self, const void* function);
-  /* Constructs a function that retains and calls `bridge`. */
+  /* Constructs a function that retains and calls `bridge`. A function pointer calls the latest bridge that its type
+   * was given, and retains none. */
   void (*wrap)(const IlkFunctionOperations* self, void* storage, IlkBridge* bridge);
 };
 

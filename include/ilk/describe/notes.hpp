@@ -99,6 +99,15 @@ constexpr detail::MarkNote<ILK_NOTE_READ_ONLY> read_only;
 /// On a raw pointer parameter: the callee will delete the object.
 constexpr detail::MarkNote<ILK_NOTE_ADOPTS> adopts;
 
+/// On an integer parameter: it is the length of the buffer that the parameter called `buffer` points to. There may be
+/// several. Without this note ilk goes by the parameters' names.
+ILK_INLINE constexpr detail::TextNote<ILK_NOTE_LENGTH_OF> length_of(const char* buffer) {
+  return {detail::note_text(buffer)};
+}
+
+/// On an integer parameter: whatever its name suggests, it is the length of no buffer.
+ILK_INLINE constexpr detail::TextNote<ILK_NOTE_LENGTH_OF> not_a_length() { return length_of(""); }
+
 /// On a function that returns a raw pointer: the object is the caller's to delete.
 constexpr detail::MarkNote<ILK_NOTE_OWNED> owned;
 

@@ -69,6 +69,7 @@ enum IlkRecordKind {
   ILK_NOTE_SKIP_HIDDEN,
   ILK_NOTE_REQUIRED,
   ILK_NOTE_OMIT_EMPTY,
+  ILK_NOTE_LENGTH_OF, /* On a parameter. name: that of the buffer whose length it is, or "" for none. */
 };
 
 enum IlkRecordFlags {
@@ -84,6 +85,7 @@ enum IlkRecordFlags {
   ILK_FLAG_ABSTRACT = 1 << 9,
   ILK_FLAG_AGGREGATE = 1 << 10,
   ILK_FLAG_ON_SCOPE = 1 << 11,
+  ILK_FLAG_DEDUCED = 1 << 12, /* An operator that was found by trying it. It yields to one that was listed. */
 };
 
 /* The first argument of a record. */

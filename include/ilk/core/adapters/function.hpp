@@ -46,11 +46,7 @@ struct FunctionAdapter {
   }
 
   /// Calls a bridge as an ordinary function.
-  struct Caller {
-    BridgeRef kept;
-
-    Stored operator()(Parameters... arguments) const {
-      IlkBridge* const bridge = kept.get();
+  ILK_INLINE static Stored cross(IlkBridge* bridge, std::remove_reference_t<Parameters>&... arguments) {
       const IlkWord words[] = {give<Parameters>(arguments)..., 0};
       if constexpr (std::is_void_v<Stored>) {
         bridge->call(bridge, words, sizeof...(Parameters), nullptr);
@@ -65,13 +61,29 @@ struct FunctionAdapter {
         } made{std::launder(reinterpret_cast<Stored*>(storage))};
         return take<Stored>(reinterpret_cast<IlkWord>(made.value));
       }
-    }
+  }
+
+  struct Caller {
+    BridgeRef kept;
+
+    Stored operator()(Parameters... arguments) const { return cross(kept.get(), arguments...); }
   };
+
+  /// A function pointer has no room for a context, so all of one type share a bridge, which works out the rest.
+  static inline constinit IlkBridge* shared_bridge = nullptr;
+  static Result enter(Parameters... arguments) {
+    return cross(__atomic_load_n(&shared_bridge, __ATOMIC_RELAXED), arguments...);
+  }
 
   static constexpr IlkFunctionOperations make_operations() {
     IlkFunctionOperations made{sizeof made, &call, &is_null, nullptr};
     if constexpr (std::is_class_v<Function>) {
       made.wrap = [](Self, void* storage, IlkBridge* bridge) { ::new (storage) Function(Caller{BridgeRef(bridge)}); };
+    } else if constexpr (!(flags & ILK_SHAPE_NOEXCEPT)) {
+      made.wrap = [](Self, void* storage, IlkBridge* bridge) {
+        __atomic_store_n(&shared_bridge, bridge, __ATOMIC_RELAXED);
+        ::new (storage) Function(&enter);
+      };
     }
     return made;
   }
