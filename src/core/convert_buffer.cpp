@@ -9,9 +9,7 @@ namespace ilk::detail {
 namespace {
 
 /// A char, an int8, a uint8 or a std::byte. A buffer of one serves as a buffer of another.
-bool is_byte(const Type& type) {
-  return type.size() == 1 && (is_integer(type.kind()) || type.name() == "std::byte");
-}
+bool is_byte(const Type& type) { return type.size() == 1 && (is_integer(type.kind()) || type.name() == "std::byte"); }
 
 bool is_contiguous(const Type& type) {
   return type.kind() == Kind::array || (type.kind() == Kind::slice && operations_of<IlkSequenceOperations>(type).data);
@@ -23,7 +21,8 @@ Raw to_first_element(const Route& route, Raw from, Temporaries&) {
   const Raw place = place_of(from);
   if (place.failed()) return place;
   void* data = nullptr;
-  if (place.type().kind() == Kind::string) return Raw::of(*route.target.type, Raw::immediate, word(text_at(place).data()));
+  if (place.type().kind() == Kind::string)
+    return Raw::of(*route.target.type, Raw::immediate, word(text_at(place).data()));
   find_data(place, data);
   return Raw::of(*route.target.type, Raw::immediate, word(data));
 }
@@ -135,8 +134,9 @@ Route route_to_elements(Raw from, const Type& to) {
                         (is_string && type != type_of<std::string>() && type.len() == 0);
   if (is_const && !is_const_target(to)) return Route::refused(Route::Refusal::read_only);
   const auto order = static_cast<std::uint8_t>(element == target ? 3 : target.kind() == Kind::none ? 5 : 4);
-  return {.step = to_first_element,
-          .rank = {Rank::extension, order, nullptr, !is_const && is_const_target(to) ? std::uint8_t{2} : std::uint8_t{0}}};
+  return {
+      .step = to_first_element,
+      .rank = {Rank::extension, order, nullptr, !is_const && is_const_target(to) ? std::uint8_t{2} : std::uint8_t{0}}};
 }
 
 Route route_to_buffer(Raw from, PassedType to, bool has_length, bool allow_user) {
@@ -165,7 +165,8 @@ Raw check_extent(const Extent& extent, const Overload& overload, Raw given, cons
   const std::size_t stride = std::max<std::size_t>(target_type(*buffer.type).size(), 1);
   const bool is_end = extent.form == Extent::Form::end;
   if (is_end && words[extent.bound] == 0) return done();
-  std::size_t needed = is_end ? (words[extent.bound] - words[extent.buffer]) / stride : count_in(bound, words[extent.bound]);
+  std::size_t needed =
+      is_end ? (words[extent.bound] - words[extent.buffer]) / stride : count_in(bound, words[extent.bound]);
   if (extent.form == Extent::Form::product) {
     const std::size_t items = count_in(overload.parameters[extent.bound + 1], words[extent.bound + 1]);
     if (__builtin_mul_overflow(needed, items, &needed)) needed = SIZE_MAX;

@@ -178,8 +178,8 @@ bool is_enumerated(const Type& type, std::int64_t value) {
     if ((each.value & ~value) == 0) covered |= each.value;
     counts_up &= each.value == enumerators[0].value + (&each - enumerators.data());
   }
-  const bool may_be_flags =
-      !counts_up || type.find_member("operator|") || (enumerators.size() <= 2 && (enumerators.empty() || enumerators[0].value == 1));
+  const bool may_be_flags = !counts_up || type.find_member("operator|") ||
+                            (enumerators.size() <= 2 && (enumerators.empty() || enumerators[0].value == 1));
   return enumerators.empty() || (may_be_flags && covered == value);
 }
 

@@ -32,7 +32,9 @@ class Words {
     return std::ranges::any_of(endings, [&](std::string_view ending) { return joined_.ends_with(ending); });
   }
   [[nodiscard]] bool is_plural() const { return ends_with({"s"}) && !ends_with({"ss", "us", "pos"}); }
-  [[nodiscard]] bool is_count_of(const Words& other) const { return !other.is_absent() && joined_ == "n" + other.joined_; }
+  [[nodiscard]] bool is_count_of(const Words& other) const {
+    return !other.is_absent() && joined_ == "n" + other.joined_;
+  }
   [[nodiscard]] bool mentions(const Words& other) const {
     return other.joined_.size() < 3 ? has({other.joined_}) : joined_.find(other.joined_) != std::string::npos;
   }
@@ -71,10 +73,16 @@ class ExtentFinder {
     return position < parameters_.size() && is_raw_pointer(parameters_[position]);
   }
   [[nodiscard]] const Type& target(std::size_t position) const { return target_type(*parameters_[position].type); }
-  [[nodiscard]] bool is_c_string(std::size_t position) const { return parameters_[position].type->kind() == Kind::string; }
-  [[nodiscard]] bool is_bounded(std::size_t buffer) const { return std::ranges::count(found_, buffer, &Extent::buffer) != 0; }
+  [[nodiscard]] bool is_c_string(std::size_t position) const {
+    return parameters_[position].type->kind() == Kind::string;
+  }
+  [[nodiscard]] bool is_bounded(std::size_t buffer) const {
+    return std::ranges::count(found_, buffer, &Extent::buffer) != 0;
+  }
 
-  [[nodiscard]] bool is_size_t(std::size_t position) const { return *parameters_[position].type == type_of<std::size_t>(); }
+  [[nodiscard]] bool is_size_t(std::size_t position) const {
+    return *parameters_[position].type == type_of<std::size_t>();
+  }
 
   /// An integer, or the address of one, that is named as lengths are.
   [[nodiscard]] bool is_count(std::size_t position) const {
@@ -86,8 +94,9 @@ class ExtentFinder {
       return true;
     if (position == 0 || !is_pointer(position - 1) || is_pointer(position)) return false;
     if (name.is_count_of(names_[position - 1])) return true;
-    const bool is_something_else = name.has({"offset", "off", "index", "idx", "i", "pos", "position", "start", "stride",
-                                             "seed", "id", "key", "tag", "flags", "value", "hash", "align", "alignment"});
+    const bool is_something_else =
+        name.has({"offset", "off", "index", "idx", "i", "pos", "position", "start", "stride", "seed", "id", "key",
+                  "tag", "flags", "value", "hash", "align", "alignment"});
     const bool is_plain_data = !is_c_string(position - 1) && !is_class(target(position - 1));
     return is_size_t(position) && (name.is_absent() || (is_plain_data && !is_something_else));
   }
@@ -124,7 +133,9 @@ class ExtentFinder {
 
   void add_noted(std::size_t bound, const std::vector<std::string_view>& buffers) {
     for (std::size_t buffer = 0; buffer < parameters_.size(); ++buffer) {
-      if (is_pointer(buffer) && !names_[buffer].is_absent() && std::ranges::count(buffers, parameters_[buffer].name) != 0) add(buffer, bound);
+      if (is_pointer(buffer) && !names_[buffer].is_absent() &&
+          std::ranges::count(buffers, parameters_[buffer].name) != 0)
+        add(buffer, bound);
     }
   }
 

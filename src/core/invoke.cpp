@@ -161,7 +161,9 @@ Raw lend_span(Raw span, const CallSite& site) {
 /// Whether a class that has just been constructed may be a view of what was converted for it: one with no destructor
 /// cannot have made a copy on the heap.
 bool may_view_temporaries(const Type& type, const CallSite& site) {
-  const auto is_viewable = [](Raw value) { return value.type().kind() != Kind::structure && !value.type().is_borrowing(); };
+  const auto is_viewable = [](Raw value) {
+    return value.type().kind() != Kind::structure && !value.type().is_borrowing();
+  };
   return site.temporaries && !type.lifecycle().destroy && type.align() >= alignof(void*) &&
          std::ranges::any_of(site.temporaries->values(), is_viewable);
 }

@@ -95,10 +95,11 @@ Raw bind_arguments(Match& match, Raw self, const Arguments& arguments, bool allo
   match.ranks.resize(arguments.values.size());
   match.extents = extents_of(overload);
   std::erase_if(match.extents, [&](const Extent& extent) {
-    if (sources[extent.buffer] == absent || extent.bound + std::size_t{extent.form == Extent::Form::product} >= count) return true;
+    if (sources[extent.buffer] == absent || extent.bound + std::size_t{extent.form == Extent::Form::product} >= count)
+      return true;
     const Type& given = arguments.values[sources[extent.buffer]].type();
     return given.kind() == Kind::pointer && !is_builtin(given, ILK_BUILTIN_NULL) &&
- given != target_type(*parameters[extent.buffer].type);
+           given != target_type(*parameters[extent.buffer].type);
   });
   for (std::size_t position = 0; position < count; ++position) {
     const Parameter& parameter = parameters[position];

@@ -99,7 +99,8 @@ class Declarer {
     method.is_free_operator = true;
     const bool is_new = !contents_.by_name.contains(name);
     const auto is_the_same = [&](const Overload* own) {
-      return !own->is_free_operator && own->owner == method.owner && have_same_types(own->parameters, method.parameters);
+      return !own->is_free_operator && own->owner == method.owner &&
+             have_same_types(own->parameters, method.parameters);
     };
     if (!is_new && std::ranges::any_of(contents_.by_name.at(name)->function.overloads, is_the_same)) return;
     add_function({ILK_RECORD_FUNCTION, nullptr, nullptr, 0, nullptr}, std::move(method));

@@ -195,7 +195,8 @@ TEST_F(Pointers, AnEnumWithAnOrOperatorTakesUnions) {
 
 TEST_F(Pointers, ACallbackGetsItsUserData) {
   const ilk::Value scale = ilk::make_function([](const ilk::Arguments& given) -> ilk::Result<ilk::Value> {
-    return ilk::Value::of(given.values[0].as<int>().value() * static_cast<Point*>(given.values[1].as<void*>().value())->x);
+    return ilk::Value::of(given.values[0].as<int>().value() *
+                          static_cast<Point*>(given.values[1].as<void*>().value())->x);
   });
   EXPECT_EQ(as<int>(module.call("each", scale, make("Point", 10, 0))), 30);
 }

@@ -26,7 +26,8 @@ target_link_options(describe_test PRIVATE LINKER:--gc-sections)
 
 if(ILK_HAS_REFLECTION)
   target_compile_definitions(describe_test PRIVATE ILK_TEST_REFLECTION)
-  ilk_add_test(reflect_test_cxx26 REFLECTION SOURCES reflect_test_cxx26.cpp selection_test_cxx26.cpp skipped_test_cxx26.cpp)
+  ilk_add_test(reflect_test_cxx26 REFLECTION SOURCES reflect_test_cxx26.cpp selection_test_cxx26.cpp skipped_test_cxx26.cpp
+    unlisted_test_cxx26.cpp)
 endif()
 
 # A misuse of the builder must fail to compile, with a message in the user's terms.

@@ -65,18 +65,31 @@ class ModuleBuilder {
   }
 
 #ifdef __cpp_impl_reflection
-  /// Describes all that is public in a class, an enum or a namespace. An alias of a template instance names it.
+  /// Describes all that is public in a class, an enum or a namespace, or one function. A template instance comes
+  /// with the operators that apply to it, and an alias of it names it.
   ///
   /// A Selection is a class with any of these, each a `static constexpr std::string_view` array:
   /// - `headers` and `folders`: only what is declared in these files or under these folders, spelled as in `__FILE__`;
   /// - `namespaces`: only what is in these;
   /// - `excluded`: the qualified names of types, namespaces and members to leave out.
+  /// It may also have an ILK_USING for each name that classes bring in with a using-declaration.
   template <std::meta::info entity, class Selection = void>
   const ModuleBuilder& reflect() const;
 
   /// Describes what Selection picks from every namespace.
   template <class Selection>
   const ModuleBuilder& reflect() const;
+
+  /// Describes the instance of a function template, in a namespace or a class, that a call with the parameters of
+  /// `Signature` would choose. Its result is deduced.
+  ///
+  ///     m.instance<^^glm, void(glm::vec3, glm::vec3)>(ILK_TEMPLATE(dot));
+  template <std::meta::info scope, class Signature, class Spelled>
+  const ModuleBuilder& instance(const Spelled& name) const;
+
+  /// Describes `+`, `-`, `*` and `/` between two template instances, where they apply.
+  template <std::meta::info left, std::meta::info right, class Selection = void>
+  const ModuleBuilder& operators() const;
 #endif
 
  private:

@@ -19,10 +19,10 @@ class NoteWriter {
 
   template <IlkRecordKind kind>
   void add(TextNote<kind> note) const {
-    static_assert(kind != ILK_NOTE_LENGTH_OF ||
-                      (place == Place::parameter &&
-                       std::is_integral_v<std::remove_pointer_t<std::remove_reference_t<Subject>>>),
-                  "ilk::length_of goes on a parameter that is an integer, or points to one");
+    static_assert(
+        kind != ILK_NOTE_LENGTH_OF ||
+            (place == Place::parameter && std::is_integral_v<std::remove_pointer_t<std::remove_reference_t<Subject>>>),
+        "ilk::length_of goes on a parameter that is an integer, or points to one");
     scope_->add(scope_, head(kind), note.text, nullptr, 0);
   }
 

@@ -47,20 +47,20 @@ struct FunctionAdapter {
 
   /// Calls a bridge as an ordinary function.
   ILK_INLINE static Stored cross(IlkBridge* bridge, std::remove_reference_t<Parameters>&... arguments) {
-      const IlkWord words[] = {give<Parameters>(arguments)..., 0};
-      if constexpr (std::is_void_v<Stored>) {
-        bridge->call(bridge, words, sizeof...(Parameters), nullptr);
-      } else if constexpr (std::is_reference_v<Stored> || Scalar<Stored>) {
-        return take<Stored>(bridge->call(bridge, words, sizeof...(Parameters), nullptr));
-      } else {
-        alignas(Stored) char storage[sizeof(Stored)];
-        bridge->call(bridge, words, sizeof...(Parameters), storage);
-        const struct Made {
-          Stored* value;
-          ~Made() { value->~Stored(); }
-        } made{std::launder(reinterpret_cast<Stored*>(storage))};
-        return take<Stored>(reinterpret_cast<IlkWord>(made.value));
-      }
+    const IlkWord words[] = {give<Parameters>(arguments)..., 0};
+    if constexpr (std::is_void_v<Stored>) {
+      bridge->call(bridge, words, sizeof...(Parameters), nullptr);
+    } else if constexpr (std::is_reference_v<Stored> || Scalar<Stored>) {
+      return take<Stored>(bridge->call(bridge, words, sizeof...(Parameters), nullptr));
+    } else {
+      alignas(Stored) char storage[sizeof(Stored)];
+      bridge->call(bridge, words, sizeof...(Parameters), storage);
+      const struct Made {
+        Stored* value;
+        ~Made() { value->~Stored(); }
+      } made{std::launder(reinterpret_cast<Stored*>(storage))};
+      return take<Stored>(reinterpret_cast<IlkWord>(made.value));
+    }
   }
 
   struct Caller {

@@ -87,6 +87,27 @@ IlkWord call([[maybe_unused]] void* self, [[maybe_unused]] const IlkWord* words,
   }
 }
 
+/// As `call`, for a protected function that a using-declaration made public. Only its address is within reach, and
+/// that has no default arguments.
+template <info function, class Object, class Result, class Fewer, class... Slots>
+IlkWord call_protected([[maybe_unused]] void* self, [[maybe_unused]] const IlkWord* words, std::size_t,
+                       [[maybe_unused]] void* out) {
+  constexpr auto address = &[:function:];
+  if constexpr (std::is_void_v<Object>) {
+    ILK_DETAIL_RETURN(Result, out, address(take<typename Slots::Type>(words[Slots::index])...))
+  } else {
+    ILK_DETAIL_RETURN(Result, out,
+                      (static_cast<Object>(*static_cast<std::remove_reference_t<Object>*>(self)).*
+                       address)(take<typename Slots::Type>(words[Slots::index])...))
+  }
+}
+
+/// Calls a method that a using-declaration took from a base. Only a C cast reaches a private one.
+template <class Derived, class Base, IlkThunk method>
+IlkWord call_on_base(void* self, const IlkWord* words, std::size_t count, void* out) {
+  return method((Base*)static_cast<Derived*>(self), words, count, out);
+}
+
 template <class T, class... Parameters>
 concept Constructible = requires(void* storage) { ::new (storage) T(take<Parameters>(0)...); };
 
@@ -118,9 +139,10 @@ consteval unsigned function_flags(info function, Elements parameters) {
 }
 
 /// How many arguments a call needs at the least.
-consteval std::size_t required_count(info function, Elements parameters) {
+consteval std::size_t required_count(info subject, info function, Elements parameters) {
   for (; parameters.size() != 0 && has_default_argument(parameters.last[-1]); --parameters.last) {
-    if (is_constructor(function) && !can_construct(parent_of(function), {parameters.first, parameters.last - 1})) break;
+    if (is_constructor(function) && !can_construct(subject_type(subject), {parameters.first, parameters.last - 1}))
+      break;
   }
   return parameters.size();
 }
@@ -137,12 +159,13 @@ struct FunctionRecord {
   bool has_parameter_records;  // Whether any parameter has a name or notes.
 };
 
-consteval FunctionRecord function_record(info function) {
+/// `subject` is what the function is described as a member of, which may have inherited it.
+consteval FunctionRecord function_record(info subject, info function) {
   const std::vector<info> declared = parameters_of(function);
   const Elements all = elements(declared);
   const Elements parameters = passed(all);
   const std::size_t count = parameters.size();
-  const std::size_t required = required_count(function, parameters);
+  const std::size_t required = is_protected(function) ? count : required_count(subject, function, parameters);
   const unsigned flags = function_flags(function, all);
   const bool constructs = is_constructor(function);
   const info result = constructs ? ^^void : return_type_of(function);
@@ -156,7 +179,8 @@ consteval FunctionRecord function_record(info function) {
   FunctionRecord record{};
   record.head = ILK_HEAD(constructs ? ILK_RECORD_CONSTRUCTOR : ILK_RECORD_FUNCTION, count, count - required, flags);
   ArgumentList signature{1, {result}};
-  ArgumentList thunk{4, {meta::reflect_constant(function), object, constructs ? parent_of(function) : result, ^^void}};
+  ArgumentList thunk{4,
+                     {meta::reflect_constant(function), object, constructs ? subject_type(subject) : result, ^^void}};
   info& shorter = thunk.items[3];
   for (std::size_t index = 0; index < count; ++index) {
     if (index >= required)
@@ -168,7 +192,11 @@ consteval FunctionRecord function_record(info function) {
     record.has_parameter_records = record.has_parameter_records || has_identifier(parameter) || is_annotated(parameter);
   }
   record.uses = extract<const IlkTypeUse*>(signature.substitute_into(^^first_use));
-  record.thunk = extract<IlkThunk>(thunk.substitute_into(^^call));
+  info whole = thunk.substitute_into(is_protected(function) ? ^^call_protected : ^^call);
+  if (!is_void_type(object) && parent_of(function) != subject && parent_of(function) != subject_type(subject)) {
+    whole = ArgumentList{3, {subject_type(subject), parent_of(function), whole}}.substitute_into(^^call_on_base);
+  }
+  record.thunk = extract<IlkThunk>(whole);
   return record;
 }
 

@@ -1,15 +1,10 @@
 // Lists what a class, an enum or a namespace has to describe.
 #pragma once
 
-#include <ilk/describe/cxx26/obstacles.hpp>
+#include <ilk/describe/cxx26/inherited.hpp>
 #include <ilk/describe/notes.hpp>
 
 namespace ilk::detail::cxx26 {
-
-/// A subject is a namespace, or what `type_name` takes. This is the type that it stands for.
-consteval info subject_type(info subject) {
-  return remove_cv(is_type(subject) ? dealias(subject) : remove_all_extents(type_of(subject)));
-}
 
 consteval bool describes_private(info type) { return !annotations_of_with_type(type, ^^DescribePrivateNote).empty(); }
 
@@ -24,6 +19,15 @@ consteval bool is_lifecycle_function(info member) {
   return is_move_constructor(member) || is_const_type(remove_reference(type_of(parameters[0])));
 }
 
+/// Whether a class is a template instance or lies in one, so that its functions are compiled only when they are used.
+consteval bool is_templated(info scope) {
+  return !is_namespace(scope) && (has_template_arguments(scope) || is_templated(parent_of(scope)));
+}
+
+consteval bool is_begin(info member) {
+  return has_identifier(member) && __builtin_strcmp(identifier_of(member).data(), "begin") == 0 && is_function(member);
+}
+
 consteval bool has_state(info type) {
   for (const info part : subobjects_of(type, meta::access_context::unchecked())) {
     if (!is_base(part) || has_state(type_of(part))) return true;
@@ -36,7 +40,10 @@ class Contents {
  public:
   std::vector<info> types;    // Classes, enums, aliases and namespaces, which are visited when the module loads.
   std::vector<info> members;  // All else, which waits until its scope is used.
+  std::vector<info> begins;   // The methods called `begin`, which are among the members too.
+  bool has_templated_members = false;
   bool has_hidden_state = false;
+  bool skips_hidden_state = true;  // Whether each field that is hidden is marked `skip`, and no base is hidden.
 
   consteval Contents(const Filter& filter, info subject) : filter_(filter), subject_(subject) {
     if (is_namespace(subject)) {
@@ -45,8 +52,10 @@ class Contents {
       add_enumerators(type);
     } else {
       with_private_ = describes_private(type);
+      has_templated_members = is_templated(type);
       add_bases(type);
       add_class(type);
+      if (has_bases_) add_inherited(type);
     }
   }
 
@@ -74,8 +83,9 @@ class Contents {
 
   consteval void add_bases(info type) {
     for (const info base : bases_of(type, meta::access_context::unchecked())) {
+      has_bases_ = true;
       if (is_public(base)) members.push_back(base);
-      if (!is_public(base) || base_obstacle(base)) has_hidden_state |= has_state(type_of(base));
+      if ((!is_public(base) || base_obstacle(base)) && has_state(type_of(base))) hide(base);
     }
   }
 
@@ -89,13 +99,29 @@ class Contents {
         // GCC may list one constructor template several times.
         const bool repeated = is_constructor_template(member) && std::exchange(has_constructor_template_, true);
         if (!repeated && !is_lifecycle_function(member)) add(member);
+        if (is_begin(member)) begins.push_back(member);
       }
+    }
+  }
+
+  consteval void hide(info part) {
+    has_hidden_state = true;
+    skips_hidden_state =
+        skips_hidden_state && !is_base(part) && !annotations_of_with_type(part, ^^MarkNote<ILK_NOTE_SKIP>).empty();
+  }
+
+  consteval void add_inherited(info type) {
+    const std::size_t own_count = members.size();
+    if (!is_abstract_type(type)) add_inherited_constructors(filter_, type, members);
+    for (const info spelling : filter_.spellings) UsingSearch(spelling).add_members(type, members);
+    for (std::size_t place = own_count; place < members.size(); ++place) {
+      has_templated_members = has_templated_members || is_templated(parent_of(members[place]));
     }
   }
 
   consteval void add_field(info field) {
     if (!is_public(field) && !with_private_) {
-      has_hidden_state = true;
+      hide(field);
     } else if (!has_identifier(field)) {
       for (const info inner : nonstatic_data_members_of(type_of(field), meta::access_context::unchecked())) {
         add_field(inner);
@@ -103,7 +129,7 @@ class Contents {
     } else {
       members.push_back(field);
       if (obstacle(filter_, subject_, field)) {
-        has_hidden_state = true;
+        hide(field);
       } else if (const info type = subject_type(field); is_record_type(type) && is_anonymous(type)) {
         types.push_back(field);
       }
@@ -126,23 +152,52 @@ class Contents {
   const Filter& filter_;
   info subject_;
   bool with_private_ = false;
+  bool has_bases_ = false;
   bool has_constructor_template_ = false;
 };
 
 /// Contents that outlast their evaluation.
 struct StaticContents {
-  Elements types, members;
-  bool has_hidden_state;
+  Elements types, members, begins;
+  bool has_hidden_state, skips_hidden_state;
 };
 
-consteval StaticContents list_contents(const Filter& filter, info subject) {
+template <std::size_t count>
+struct MemberArray {
+  info items[count + 1] = {};
+
+  consteval MemberArray(const Filter& filter, info subject) {
+    const Contents contents(filter, subject);
+    for (std::size_t place = 0; place < count; ++place) items[place] = contents.members[place];
+  }
+};
+
+/// GCC compiles each constexpr function that is named in a constant expression, as `keep_list` would name it, even one
+/// that is to be left out. Listing the members a second time, into an array of the right size, names none.
+template <class Selection, info subject, std::size_t count>
+constexpr MemberArray<count> member_array(filter_of<Selection>, subject);
+template <class Selection, info subject, std::size_t count>
+constexpr const info* first_member = member_array<Selection, subject, count>.items;
+
+consteval Elements keep_members(info selection, info subject, const Contents& contents) {
+  if (!contents.has_templated_members) return keep_list(elements(contents.members));
+  const std::size_t count = contents.members.size();
+  const info* first = extract<const info*>(
+      substitute(^^first_member, {
+                                     selection, meta::reflect_constant(subject), meta::reflect_constant(count)}));
+  return {first, first + count};
+}
+
+consteval StaticContents list_contents(info selection, const Filter& filter, info subject) {
   const Contents contents(filter, subject);
-  return {keep_list(elements(contents.types)), keep_list(elements(contents.members)), contents.has_hidden_state};
+  return {keep_list(elements(contents.types)), keep_members(selection, subject, contents),
+          keep_list(elements(contents.begins)), contents.has_hidden_state,
+          contents.has_hidden_state && contents.skips_hidden_state};
 }
 
 /// Each is an evaluation of its own, so no library is too large for the compiler's limit on one.
 template <class Selection, info subject>
-constexpr StaticContents contents_of = list_contents(filter_of<Selection>, subject);
+constexpr StaticContents contents_of = list_contents(^^Selection, filter_of<Selection>, subject);
 
 /// Whether one of the `types` was asked for. A namespace may span many files, so only its contents can tell.
 template <class Selection, info listed>

@@ -22,11 +22,14 @@ inline void add_skipped(IlkScope* scope, const char* name, const char* reason) {
   scope->add(scope, ILK_RECORD_SKIPPED, name, reason, 0);
 }
 
-/// Where a field begins in `type`, in bits. It may lie in anonymous unions and structs.
+/// Where a field begins in `type`, in bits. It may lie in anonymous unions and structs, or in a base.
 consteval std::size_t bit_offset(info type, info field) {
   const std::size_t offset = offset_of(field).total_bits();
   const info holder = parent_of(field);
   if (holder == type) return offset;
+  for (const info base : all_bases_of(type)) {
+    if (is_base_of_type(holder, type_of(base))) return offset_of(base).total_bits() + bit_offset(type_of(base), field);
+  }
   for (const info outer : nonstatic_data_members_of(parent_of(holder), meta::access_context::unchecked())) {
     if (remove_cv(type_of(outer)) == holder) return offset + bit_offset(type, outer);
   }
@@ -136,14 +139,12 @@ consteval Places batch(Elements list, std::size_t first) {
   return {{first}, {list.size() - first < batch_size ? list.size() : first + batch_size}};
 }
 
-template <class Selection, info subject, info member, Ticket ticket>
-ILK_INLINE void add_member(IlkScope* scope) {
-  if constexpr (constexpr const char* reason = reason_to_skip<Selection>(subject, member, ticket); reason != nullptr) {
-    add_skipped(scope, keep_text(full_name(subject, member)), reason);
-  } else if constexpr (is_base(member)) {
+template <info subject, info member>
+ILK_INLINE void add_usable_member(IlkScope* scope) {
+  if constexpr (is_base(member)) {
     add_reflected_base<member>(scope);
   } else if constexpr (is_function(member)) {
-    constexpr FunctionRecord record = function_record(member);
+    constexpr FunctionRecord record = function_record(subject, member);
     constexpr const char* name = is_constructor(member) ? nullptr : record_name(subject, member);
     scope->add(scope, record.head, name, record.uses, reinterpret_cast<IlkWord>(record.thunk));
     if constexpr (is_annotated(member)) {
@@ -175,13 +176,24 @@ ILK_INLINE void add_member(IlkScope* scope) {
   }
 }
 
+/// It is given the member's place, since naming a member may be enough to compile it.
+template <class Selection, info subject, std::size_t place, Ticket ticket>
+ILK_INLINE void add_member(IlkScope* scope) {
+  constexpr const info* member = contents_of<Selection, subject>.members.first + place;
+  if constexpr (constexpr const char* reason = reason_to_skip<Selection>(subject, *member, ticket); reason != nullptr) {
+    add_skipped(scope, keep_text(full_name(subject, *member)), reason);
+  } else {
+    add_usable_member<subject, *member>(scope);
+  }
+}
+
 /// Emits the members of `subject` from the `first` on. It is the function of a deferred record.
 template <class Selection, info subject, std::size_t first>
 [[gnu::cold, gnu::noinline]] void add_members([[maybe_unused]] IlkScope* scope, const void*) {
   constexpr Elements members = contents_of<Selection, subject>.members;
   template for (constexpr std::size_t place : batch(members, first)) {
     if constexpr (is_in_share<Selection>(subject, place, members.size())) {
-      add_member<Selection, subject, members.first[place], first_ticket<Selection, subject> + place>(scope);
+      add_member<Selection, subject, place, first_ticket<Selection, subject> + place>(scope);
     }
   }
   if constexpr (first + batch_size < members.size()) {

@@ -19,6 +19,18 @@ consteval std::string spelling(info entity) {
   return std::string(text.substr(0, text.find(" {aka")));
 }
 
+consteval std::string own_name(info entity);
+
+/// Such as "as<std::string>".
+consteval std::string instance_name(info function) {
+  std::string arguments;
+  for (const info argument : template_arguments_of(function)) {
+    arguments += arguments.empty() ? "" : ", ";
+    arguments += is_type(argument) && dealias(argument) == dealias(^^std::string) ? "std::string" : spelling(argument);
+  }
+  return own_name(template_of(function)) + "<" + arguments + ">";
+}
+
 consteval std::string own_name(info entity) {
   if (is_literal_operator(entity)) return "operator\"\"" + std::string(identifier_of(entity));
   if (has_identifier(entity)) return std::string(identifier_of(entity));
@@ -26,6 +38,8 @@ consteval std::string own_name(info entity) {
     const info owner = parent_of(entity);
     return own_name(has_template_arguments(owner) ? template_of(owner) : owner);
   }
+  if (is_function(entity) && has_template_arguments(entity) && has_identifier(template_of(entity)))
+    return instance_name(entity);
   if (is_conversion_function(entity)) return "operator " + spelling(return_type_of(entity));
   if (is_conversion_function_template(entity)) return "operator T";
   if (is_operator_function(entity) || is_operator_function_template(entity)) {
@@ -48,6 +62,11 @@ consteval std::string scope_prefix(info scope) {
 consteval std::string qualified_name(info entity) {
   if (is_type(entity) && !is_type_alias(entity) && has_template_arguments(entity)) return spelling(entity);
   return scope_prefix(parent_of(entity)) + own_name(entity);
+}
+
+/// A subject is a namespace, or what `type_name` takes. This is the type that it stands for.
+consteval info subject_type(info subject) {
+  return remove_cv(is_type(subject) ? dealias(subject) : remove_all_extents(type_of(subject)));
 }
 
 /// The name of the type that `subject` stands for: a type itself, an alias, or a field whose type has no name.

@@ -28,8 +28,7 @@ consteval const char* result_obstacle(info type) {
   return holds(^^Returnable, type) ? nullptr : "it returns by value a type that cannot be destroyed";
 }
 
-consteval const char* constructor_obstacle(info constructor, Elements parameters) {
-  const info type = parent_of(constructor);
+consteval const char* constructor_obstacle(info type, Elements parameters) {
   if (is_abstract_type(type)) return "its class is abstract";
   if (!holds(^^Destructible, type)) return "objects of its class cannot be destroyed";
   return can_construct(type, parameters) ? nullptr : "a call of it is ambiguous";
@@ -49,7 +48,7 @@ consteval bool is_consteval(info function) {
          __builtin_strncmp(text, "virtual consteval ", 18) == 0;
 }
 
-consteval const char* function_obstacle(info function) {
+consteval const char* function_obstacle(info subject, info function) {
   if (is_deleted(function)) return "it is deleted";
   if (is_vararg_function(function)) return "it is C variadic";
   if (is_literal_operator(function)) return "it is a literal operator";
@@ -60,7 +59,7 @@ consteval const char* function_obstacle(info function) {
   for (const info parameter : elements(parameters)) {
     if (const char* reason = parameter_obstacle(type_of(parameter))) return reason;
   }
-  if (is_constructor(function)) return constructor_obstacle(function, elements(parameters));
+  if (is_constructor(function)) return constructor_obstacle(subject_type(subject), elements(parameters));
   return result_obstacle(return_type_of(function));
 }
 
@@ -93,7 +92,7 @@ consteval const char* obstacle(const Filter& filter, info subject, info member) 
   if (filter.excludes(subject, member)) return excluded_reason;
   try {
     if (is_nonstatic_data_member(member) || is_variable(member)) return data_obstacle(member);
-    if (is_function(member)) return function_obstacle(member);
+    if (is_function(member)) return function_obstacle(subject, member);
     if (is_type(member)) return type_obstacle(member);
     if (is_base(member)) return base_obstacle(member);
   } catch (const meta::exception&) {

@@ -1,8 +1,8 @@
 // ModuleBuilder::reflect: describes types and namespaces from their declarations.
 #pragma once
 
-#include <ilk/describe/builder.hpp>
-#include <ilk/describe/cxx26/members.hpp>
+#include <ilk/describe/cxx26/instances.hpp>
+#include <ilk/describe/cxx26/iterators.hpp>
 
 ILK_DETAIL_BEGIN_DESCRIBING
 
@@ -31,7 +31,12 @@ ILK_INLINE void add_reflected_type(IlkScope* module) {
   constexpr unsigned flags = hides_state ? ILK_FLAG_HIDDEN_STATE : 0;
   IlkScope* scope = add_type<T>(module, keep_text(type_name(subject)), flags);
   if constexpr (is_annotated(subject_type(subject))) add_annotations<subject_type(subject), Place::type, T>(scope);
+  if constexpr (contents_of<Selection, subject>.skips_hidden_state) NoteWriter<Place::type, T>(scope).add(skip_hidden);
   add_contents<Selection, subject>(module, scope);
+  if constexpr (contents_of<Selection, subject>.begins.size() != 0) add_iterators<Selection, subject>(module);
+  if constexpr (std::is_class_v<T> && (has_template_arguments(subject_type(subject)) || HasFriendlyOperators<T>)) {
+    defer_operators<Selection, T>(module);
+  }
 }
 
 /// Whether an alias only repeats its type's name, as in C's `typedef struct Point Point;`.
@@ -96,11 +101,14 @@ void add_named_type(IlkScope* module) {
 
 template <std::meta::info entity, class Selection>
 const ModuleBuilder& ModuleBuilder::reflect() const {
-  static_assert(is_namespace(entity) || is_type(entity), "expected a type or a namespace, as in reflect<^^game>()");
+  static_assert(is_namespace(entity) || is_type(entity) || is_function(entity),
+                "expected a type, a namespace or a function, as in reflect<^^game>(); a template needs its arguments");
   if constexpr (is_namespace(entity)) {
     detail::cxx26::add_contents<Selection, dealias(entity)>(module_, module_);
   } else if constexpr (is_type(entity)) {
     detail::cxx26::add_named_type<Selection, entity>(module_);
+  } else if constexpr (is_function(entity)) {
+    detail::cxx26::add_named_function<entity>(module_);
   }
   return *this;
 }

@@ -10,6 +10,8 @@ namespace ilk::detail::cxx26 {
 /// The lists of a Selection, as ModuleBuilder::reflect documents them.
 struct Filter {
   std::span<const std::string_view> headers, folders, namespaces, excluded;
+  Elements spellings = {};  // One class for each ILK_USING.
+  bool is_retried = false;  // Whether what does not compile will be left out of another attempt.
 
   /// This runs on every declaration in the program, where the built-ins are several times quicker than string_view.
   consteval bool has_file_of(info declaration) const {
@@ -67,6 +69,14 @@ consteval Filter make_filter() {
   if constexpr (requires { Selection::folders; }) filter.folders = Selection::folders;
   if constexpr (requires { Selection::namespaces; }) filter.namespaces = Selection::namespaces;
   if constexpr (requires { Selection::excluded; }) filter.excluded = Selection::excluded;
+  filter.is_retried = requires { Selection::omissions; };
+  if constexpr (std::is_class_v<Selection>) {
+    std::vector<info> spellings;
+    for (const info member : members_of(dealias(^^Selection), meta::access_context::unprivileged())) {
+      if (has_identifier(member) && identifier_of(member).starts_with("IlkUsing")) spellings.push_back(member);
+    }
+    filter.spellings = keep_list(elements(spellings));
+  }
   return filter;
 }
 
