@@ -24,14 +24,89 @@ function(ilk_enable_reflection target)
   target_compile_options(${target} PRIVATE -std=c++26 -freflection)
 endfunction()
 
+# The HEADERS form of ilk_add_module, whose arguments it reads. The module is an ordinary target that has `ilk build` in
+# place of its linker, so CMake works out its include folders, definitions and link line as for any other.
+function(_ilk_add_module_from_headers name)
+  if(NOT TARGET ilk::ilk-tool)
+    message(FATAL_ERROR "ilk_add_module(${name} HEADERS ...) needs the ilk command, which ILK_BUILD_TOOL adds")
+  endif()
+
+  set(options "")
+  set(files "")
+  set(keywords HEADERS FROM SOURCES NAMESPACES TYPES EXCLUDE)
+  set(flags "" --from= --with= --namespace= --type= --exclude=)
+  foreach(keyword flag IN ZIP_LISTS keywords flags)
+    foreach(value IN LISTS arg_${keyword})
+      if(keyword MATCHES "HEADERS|FROM|SOURCES" AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${value}")
+        cmake_path(ABSOLUTE_PATH value NORMALIZE)
+      endif()
+      if(keyword MATCHES "HEADERS|SOURCES" AND IS_ABSOLUTE "${value}")
+        list(APPEND files "${value}")  # Another command may generate it.
+      endif()
+      list(APPEND options "${flag}${value}")
+    endforeach()
+  endforeach()
+  if(arg_RELOADABLE)
+    list(APPEND options --reloadable)
+  endif()
+
+  set(cxx_flags "${CMAKE_CXX_FLAGS}")
+  foreach(config IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
+    string(TOUPPER "${config}" suffix)
+    string(REPLACE ">" "$<ANGLE-R>" config_flags "${CMAKE_CXX_FLAGS_${suffix}}")
+    string(APPEND cxx_flags " $<$<CONFIG:${config}>:${config_flags}>")
+  endforeach()
+  set(gcc "$<$<BOOL:${ILK_HAS_REFLECTION}>:${CMAKE_CXX_COMPILER}>")
+
+  set(stem "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}-ilk-$<CONFIG>")
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/IlkRunBuild.cmake")
+  add_library(${name} MODULE "${stem}.inputs")
+  file(GENERATE OUTPUT "${stem}.cmake" CONTENT "
+set(tool [==[$<TARGET_FILE:ilk::ilk-tool>]==])
+set(gcc [==[${gcc}]==])
+set(options [==[${options}]==])
+set(folders [==[$<TARGET_PROPERTY:INCLUDE_DIRECTORIES>]==])
+set(implicit_folders [==[${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES}]==])
+set(definitions [==[$<TARGET_PROPERTY:COMPILE_DEFINITIONS>]==])
+set(compile_options [==[$<TARGET_PROPERTY:COMPILE_OPTIONS>]==])
+set(cxx_flags [==[${cxx_flags}]==])
+" CONDITION $<COMPILE_LANGUAGE:CXX> TARGET ${name})
+
+  # A link cannot have a depfile, so this step has it. It touches a file whenever an included header changes.
+  add_custom_command(
+    OUTPUT "${stem}.inputs"
+    COMMAND "${CMAKE_COMMAND}" -P "${script}" -- "--ilk-settings=${stem}.cmake" "--ilk-inputs=${stem}.inputs"
+    DEPENDS ilk::ilk-tool "${script}" "${stem}.cmake" ${files}
+    DEPFILE "${stem}.inputs.d"
+    COMMENT "Finding the headers of ${name}"
+    VERBATIM)
+  set_target_properties(${name} PROPERTIES PREFIX "" LINKER_LANGUAGE CXX LINK_DEPENDS "${stem}.inputs"
+                                           CXX_LINKER_LAUNCHER "${CMAKE_COMMAND};-P;${script};--")
+  target_link_options(${name} PRIVATE "--ilk-settings=${stem}.cmake")
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+endfunction()
+
+# ilk_add_module(<name> HEADERS <header>... [FROM <folder>...] [NAMESPACES <name>...] [TYPES <type>...]
+#                [EXCLUDE <name>...] [SOURCES <file>...] [RELOADABLE] [LIBRARIES <library>...])
+#
+# Builds the loadable module <name>.so with `ilk build`, whose options these are; SOURCES is --with. The target's include
+# folders, definitions and libraries apply, whether they come from LIBRARIES or from later commands.
+#
 # ilk_add_module(<name> SOURCES <file>... [REFLECTION] [RELOADABLE] [LIBRARIES <library>...])
 #
-# Builds the loadable module <name>.so from sources that hold `ILK_MODULE(<name>, m) { ... }`.
+# Builds it with the project's compiler, from sources that hold `ILK_MODULE(<name>, m) { ... }`.
 # REFLECTION lets the sources use the C++26 front end. RELOADABLE lets ilk::reload replace the module.
 function(ilk_add_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "REFLECTION;RELOADABLE" "" "SOURCES;LIBRARIES")
-  if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
-    message(FATAL_ERROR "usage: ilk_add_module(<name> SOURCES <file>... [REFLECTION] [RELOADABLE] [LIBRARIES <library>...])")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "REFLECTION;RELOADABLE" ""
+                        "HEADERS;FROM;NAMESPACES;TYPES;EXCLUDE;SOURCES;LIBRARIES")
+  if(arg_HEADERS AND NOT arg_UNPARSED_ARGUMENTS)
+    _ilk_add_module_from_headers(${name})
+    return()
+  endif()
+  if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES OR arg_FROM OR arg_NAMESPACES OR arg_TYPES OR arg_EXCLUDE)
+    message(FATAL_ERROR "usage: ilk_add_module(<name> HEADERS <header>... [FROM <folder>...] [NAMESPACES <name>...] "
+                        "[TYPES <type>...] [EXCLUDE <name>...] [SOURCES <file>...] [RELOADABLE] [LIBRARIES <library>...])\n"
+                        "or: ilk_add_module(<name> SOURCES <file>... [REFLECTION] [RELOADABLE] [LIBRARIES <library>...])")
   endif()
 
   add_library(${name} MODULE ${arg_SOURCES})

@@ -62,7 +62,8 @@ if(TARGET ilk-tool)
 endif()
 
 write_basic_package_version_file(ilkConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/ilkConfig.cmake cmake/IlkAddModule.cmake "${PROJECT_BINARY_DIR}/ilkConfigVersion.cmake"
+install(FILES cmake/ilkConfig.cmake cmake/IlkAddModule.cmake cmake/IlkRunBuild.cmake
+              "${PROJECT_BINARY_DIR}/ilkConfigVersion.cmake"
         DESTINATION "${ilk_package_dir}")
 
 if(SKBUILD)

@@ -31,11 +31,15 @@ foreach(order early late)
 endforeach()
 add_library(without_rtti SHARED inputs/without_rtti.cpp)
 target_compile_options(without_rtti PRIVATE -fno-rtti -fno-sanitize=vptr)
+target_include_directories(without_rtti PUBLIC inputs)
+ilk_add_module(tool_bare HEADERS without_rtti.hpp LIBRARIES without_rtti)
 ilk_add_test(tool_build_test
              SOURCES awkward_test.cpp build_test.cpp build_error_test.cpp library_test.cpp rebuild_test.cpp
-             MODULES tally_early tally_late without_rtti LIBRARIES tool_test_support ${CMAKE_DL_LIBS})
+             MODULES tally_early tally_late without_rtti tool_bare LIBRARIES tool_test_support ${CMAKE_DL_LIBS})
 target_compile_definitions(tool_build_test PRIVATE
   ILK_TEST_CMAKE="${CMAKE_COMMAND}"
+  ILK_TEST_COMPILER="${CMAKE_CXX_COMPILER}"
+  ILK_TEST_GENERATOR="${CMAKE_GENERATOR}"
   ILK_TEST_BUILD_TREE="${PROJECT_BINARY_DIR}")
 
 find_file(ILK_BOX2D_HEADER box2d/box2d.h PATHS /usr/include NO_CACHE)

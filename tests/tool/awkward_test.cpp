@@ -12,9 +12,8 @@ class Awkward : public testing::Test {
  protected:
   struct Built {
     Folder folder;
-    Outcome outcome = run_ilk({"build", "awkward.hpp", "without_rtti.hpp", "-I", ILK_TEST_INPUTS, "-o", "awkward.so",
-                               "--verbose", "-j1", "-L", ILK_TEST_MODULES, "-l", "without_rtti", "--type",
-                               "awkward::Box<awkward::Unordered>", "--type", "awkward::Deduced<int>"},
+    Outcome outcome = run_ilk({"build", "awkward.hpp", "-I", ILK_TEST_INPUTS, "-o", "awkward.so", "--verbose", "-j1",
+                               "--type", "awkward::Box<awkward::Unordered>", "--type", "awkward::Deduced<int>"},
                               folder.path());
   };
 
@@ -107,12 +106,6 @@ TEST_F(Awkward, CallingAnUndefinedNoexceptFunctionIsAnError) {
 TEST_F(Awkward, SoIsReachingAnUndefinedFunctionThroughANoexceptOne) {
   EXPECT_THAT(failure_of(make("awkward::Tally").call("run")), HasSubstr("lacking_but_may_throw() is declared, but"));
   EXPECT_EQ(std::uncaught_exceptions(), 0);
-}
-
-TEST_F(Awkward, AnObjectFromALibraryWithoutRttiWorksAsItsStaticType) {
-  const ilk::Value square = loaded().call("bare::square").value();
-  EXPECT_EQ(square.call("corners").value().as<int>().value(), 4);
-  EXPECT_THAT(failure_of(loaded().get("bare::never_defined")), HasSubstr("never defines it"));
 }
 
 }  // namespace

@@ -44,5 +44,48 @@ TEST(BuiltModule, NeedsNoLibstdcxxFromItsHost) {
   EXPECT_EQ(read_file(tinyxml2().file).find("libstdc++.so"), std::string::npos);
 }
 
+// ilk's own build makes this module with ilk_add_module.
+TEST(LibraryWithoutRtti, GivesObjectsThatWorkAsTheirStaticType) {
+  const ilk::Module bare = ilk::load(ILK_TEST_MODULES "/tool_bare.so").value();
+  EXPECT_EQ(bare.call("bare::square").value().call("corners").value().as<int>().value(), 4);
+  const ilk::Result<ilk::Value> variable = bare.get("bare::never_defined");
+  ASSERT_FALSE(variable);
+  EXPECT_THAT(variable.error().message(), testing::HasSubstr("never defines it"));
+}
+
+TEST(AddModule, FollowsTheTargetsOfAProjectAndItsHeaders) {
+  const Folder folder;
+  const std::string project = folder / "a project";
+  const std::string tree = folder / "build";
+  std::filesystem::copy(ILK_TEST_INPUTS "/project", project, std::filesystem::copy_options::recursive);
+  const auto build = [&] {
+    const Outcome outcome = run({ILK_TEST_CMAKE, "--build", tree});
+    EXPECT_THAT(outcome, Succeeds());
+    return outcome.out + outcome.err;
+  };
+  // A loaded file stays as it was, so each look is at a copy.
+  const auto load_as = [&](const std::string& name) {
+    std::filesystem::copy(tree + "/orchard.so", folder / name);
+    return ilk::load(folder / name).value();
+  };
+  ASSERT_THAT(run({ILK_TEST_CMAKE, "-S", project, "-B", tree, "-G", ILK_TEST_GENERATOR,
+                   std::string("-DCMAKE_CXX_COMPILER=") + ILK_TEST_COMPILER,
+                   "-DCMAKE_PREFIX_PATH=" + tinyxml2().folder / "moved"}),
+              Succeeds());
+
+  EXPECT_THAT(build(), testing::HasSubstr("ilk: wrote"));
+  const ilk::Module first = load_as("first.so");
+  EXPECT_EQ(first.call("orchard::harvest", 2).value().as<int>().value(), 60);
+  EXPECT_EQ(first.get("orchard::rows").value().as<int>().value(), 4);
+  EXPECT_EQ(first.get("orchard::season").value().as<int>().value(), 3);
+  EXPECT_NE(first.find_type("orchard::Basket<int, 2>"), nullptr);
+  EXPECT_FALSE(first.get("orchard::secret"));
+  EXPECT_THAT(build(), testing::Not(testing::HasSubstr("ilk: ")));
+
+  folder.write("a project/soil/soil.hpp", "#define ROWS 5\nint yield_of_soil();\n");
+  build();
+  EXPECT_EQ(load_as("second.so").get("orchard::rows").value().as<int>().value(), 5);
+}
+
 }  // namespace
 }  // namespace tool_test

@@ -1,0 +1,3 @@
+#include "soil.hpp"
+
+int yield_of_soil() { return 3; }

@@ -1,0 +1,5 @@
+#pragma once
+
+#define ROWS 4
+
+int yield_of_soil();
