@@ -6,6 +6,7 @@
 #include "build/build.hpp"
 #include "build/process.hpp"
 #include "inspect/commands.hpp"
+#include "stubs/stubs.hpp"
 
 namespace ilk::tool {
 namespace {
@@ -81,6 +82,13 @@ CLI::App* add_inspection(CLI::App& app, const char* name, const char* help, Quer
   return command->callback([&query, run] { run(query); });
 }
 
+void add_stubs(CLI::App& app, Query& query) {
+  CLI::App* command = app.add_subcommand("stubs", "Print a module's Python type stub, a .pyi file");
+  command->add_option("FILE", query.file, "A module; loading it runs its code")->required()->option_text(" ");
+  command->add_option("--namespace", query.name, "Make this namespace the stub's top level")->option_text("NS");
+  command->callback([&query] { print_stubs(query.file, query.name); });
+}
+
 /// CLI11 would only say that a subcommand is required.
 void reject_unknown_command(CLI::App& app, const std::string& word) {
   Strings commands;
@@ -104,6 +112,7 @@ int run_command_line(int argc, char** argv) {
       ->option_text(" ");
   add_inspection(app, "skipped", "List what a module left out, and why", query, print_skipped);
   add_inspection(app, "check", "Load a module and count what it describes", query, print_summary);
+  add_stubs(app, query);
   app.set_version_flag("--version", "ilk " ILK_TOOL_VERSION);
   app.footer(overview);
   app.require_subcommand(1);

@@ -41,6 +41,8 @@ std::optional<int> conversion_cost(View value, PassedType to) {
   return route.rank.tier * 256 + route.rank.order;
 }
 
+bool is_aggregate(const Type& type) noexcept { return detail::TypeState::of(type).is_aggregate; }
+
 Result<Value> value_at(View place) noexcept {
   using namespace detail;
   return Result<Value>(guarded([&] {

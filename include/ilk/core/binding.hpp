@@ -34,6 +34,9 @@ class Choice {
 /// Nothing if it does not convert. Only the view's type and flags are read.
 [[nodiscard]] ILK_API std::optional<int> conversion_cost(View value, PassedType to);
 
+/// Whether `create` takes its fields, by position or by name.
+[[nodiscard]] ILK_API bool is_aggregate(const Type& type) noexcept;
+
 /// What `get` gives for a field that lies at `place`. A movable value is moved out, and the result then owns it.
 ILK_API Result<Value> value_at(View place) noexcept;
 
