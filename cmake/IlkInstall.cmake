@@ -53,11 +53,13 @@ endfunction()
 ilk_install_library(ilk "${PROJECT_DESCRIPTION}" "")
 ilk_install_library(ilk-json "JSON for any type that ilk knows" ilk)
 ilk_install_library(ilk-sql "SQLite rows for any type that ilk knows" ilk)
-ilk_install_library(ilk-imgui "A Dear ImGui inspector for any type that ilk knows" ilk)
+install(TARGETS ilk-imgui EXPORT ilk-imgui)  # It is only sources.
+install(EXPORT ilk-imgui NAMESPACE ilk:: FILE ilk-imgui-targets.cmake DESTINATION "${ilk_package_dir}")
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/ilk" TYPE INCLUDE)
 
 if(TARGET ilk-tool)
   ilk_set_install_rpath(ilk-tool "${CMAKE_INSTALL_BINDIR}")
+  set_property(TARGET ilk-tool PROPERTY EXPORT_NAME tool)
   install(TARGETS ilk-tool EXPORT ilk)
 endif()
 

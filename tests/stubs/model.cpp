@@ -106,28 +106,28 @@ ILK_MODULE(stubs_model, m) {
       .method<&Point::operator== >("operator==")
       .method<&Point::operator+ >("operator+", "other")
       .method<&Point::operator+= >("operator+=", "shift");
-  m.function<&town::operator* >("town::operator*", "scale", "point");
+  m.function<&town::operator*>("town::operator*", "scale", "point");
   m.alias<Point>("town::Place");
   m.alias<std::vector<Point>>("town::Path");
 
   m.type<Street::Sign>("town::Street::Sign").field<&Street::Sign::text>("text");
   m.type<Street>("town::Street")
-      .constant("lanes", Street::lanes)
-      .field<&Street::count>("count")
-      .field<&Street::corners>("corners")
-      .field<&Street::houses>("houses")
-      .field<&Street::numbers>("numbers")
-      .field<&Street::sign>("sign")
-      .field<&Street::owner>("owner")
-      .field<&Street::code>("code")
-      .field<&Street::phase>("phase")
-      .field<&Street::next>("next")
-      .method<&Street::begin>("begin")
-      .method<&Street::end>("end")
-      .method<&Street::size>("size", doc("How many corners it has."))
-      .method<&Street::operator[]>("operator[]", "position")
-      .method<&Street::visit>("visit", "visitor")
-      .method<&Street::make>("make");
+          .constant("lanes", Street::lanes)
+          .field<&Street::count>("count")
+          .field<&Street::corners>("corners")
+          .field<&Street::houses>("houses")
+          .field<&Street::numbers>("numbers")
+          .field<&Street::sign>("sign")
+          .field<&Street::owner>("owner")
+          .field<&Street::code>("code")
+          .field<&Street::phase>("phase")
+          .field<&Street::next>("next")
+          .method<&Street::begin>("begin")
+          .method<&Street::end>("end")
+          .method<&Street::size>("size", doc("How many corners it has."))
+          .method < &Street::operator[]>("operator[]", "position")
+                         .method<&Street::visit>("visit", "visitor")
+                         .method<&Street::make>("make");
   m.type<Avenue>("town::Avenue").base<Street>().constant("lanes", Avenue::lanes).method<&Avenue::visit>("visit");
   m.type<Hider>("town::Hider")
       .field<&Hider::number>("int")
@@ -148,8 +148,9 @@ ILK_MODULE(stubs_model, m) {
   m.function<overload<int>(&sort_of)>("town::sort_of", "value");
   m.function<overload<bool>(&sort_of)>("town::sort_of", "value");
   m.function<overload<Colour>(&sort_of)>("town::sort_of", "value");
-  m.function<&paint>("town::paint", parameter("colour", default_value(Colour::None)), parameter("from", default_value(2.0)),
-                     parameter("label", default_value("a\"b")), parameter("twice", default_value(false)));
+  m.function<&paint>("town::paint", parameter("colour", default_value(Colour::None)),
+                     parameter("from", default_value(2.0)), parameter("label", default_value("a\"b")),
+                     parameter("twice", default_value(false)));
   m.function<&total>("town::sums::total", "numbers");
   m.function<&find_point>("town::find_point");
   m.variable<&population>("town::population");

@@ -49,7 +49,8 @@ std::string Annotations::declared(const Type& type) {
 Strings Annotations::imports() const {
   Strings lines;
   for (const auto& [module, names] : imports_) {
-    lines.push_back((module.empty() ? "" : "from " + module + " ") + "import " + join({names.begin(), names.end()}, ", "));
+    lines.push_back((module.empty() ? "" : "from " + module + " ") + "import " +
+                    join({names.begin(), names.end()}, ", "));
   }
   return lines;
 }
@@ -93,22 +94,29 @@ std::string Annotations::spell(const Type& type, bool is_taken) {
   };
   Strings parts;
   switch (const Kind kind = type.kind()) {
-    case Kind::none: return "None";
-    case Kind::boolean: return builtin("bool");
-    case Kind::enumeration: return builtin("int");
-    case Kind::string: return type == type_of<const char*>() ? rarely_none(builtin("str")) : builtin("str");
+    case Kind::none:
+      return "None";
+    case Kind::boolean:
+      return builtin("bool");
+    case Kind::enumeration:
+      return builtin("int");
+    case Kind::string:
+      return type == type_of<const char*>() ? rarely_none(builtin("str")) : builtin("str");
     case Kind::pointer:
       if (!declares(*type.elem())) return typing("Any");
       [[fallthrough]];
-    case Kind::optional: return either({spell(*type.elem(), is_taken), "None"});
+    case Kind::optional:
+      return either({spell(*type.elem(), is_taken), "None"});
     case Kind::array:
     case Kind::slice:
     case Kind::map:
-    case Kind::set: return spell_container(type, is_taken);
+    case Kind::set:
+      return spell_container(type, is_taken);
     case Kind::variant:
       for (const PassedType alternative : type.alternatives()) parts.push_back(spell(*alternative.type, is_taken));
       return either(parts);
-    case Kind::func: return type.is_scalar() ? typing("Any") : rarely_none(spell_function(type, is_taken));
+    case Kind::func:
+      return type.is_scalar() ? typing("Any") : rarely_none(spell_function(type, is_taken));
     case Kind::structure:
       if (!type.operations<IlkTupleOperations>()) return typing("Any");
       for (const Member* field : type.fields()) parts.push_back(spell(field->type(), is_taken));

@@ -86,17 +86,23 @@ Signature protocol_signature(const python::Protocol& protocol, const Overload& o
       return taking(protocol.name == "__contains__", annotations.given(*overload.result.type));
     case binary:
     case reflected:
-    case get_item: return taking(1, annotations.given(*overload.result.type));
-    case in_place: return taking(1, annotations.typing("Self"));
-    case three_way: return taking(1, annotations.builtin("bool"));
+    case get_item:
+      return taking(1, annotations.given(*overload.result.type));
+    case in_place:
+      return taking(1, annotations.typing("Self"));
+    case three_way:
+      return taking(1, annotations.builtin("bool"));
     case length:
-    case hash: return taking(0, annotations.builtin("int"));
-    case stream: return taking(0, annotations.builtin("str"));
+    case hash:
+      return taking(0, annotations.builtin("int"));
+    case stream:
+      return taking(0, annotations.builtin("str"));
     case iterate: {
       const std::string element = element_annotation(overload, annotations);
       return taking(0, annotations.imported("collections.abc", "Iterator") + "[" + element + "]");
     }
-    case set_item: break;
+    case set_item:
+      break;
   }
   const Type& element = *overload.result.type;
   const bool is_proxy = overload.result.passing != Passing::reference;
@@ -132,7 +138,8 @@ Signatures protocol_signatures(const python::Protocol& protocol, Annotations& an
   if (protocol.name == "__eq__" || protocol.name == "__ne__")
     return {{{"other: " + annotations.builtin("object"), "/"}, annotations.builtin("bool")}};
   Signatures all;
-  for (const Overload* overload : protocol.overloads) all.push_back(protocol_signature(protocol, *overload, annotations));
+  for (const Overload* overload : protocol.overloads)
+    all.push_back(protocol_signature(protocol, *overload, annotations));
   return merged_and_ordered(std::move(all));
 }
 
@@ -146,7 +153,8 @@ Signatures constructor_signatures(const Type& type, Annotations& annotations) {
     const std::vector<Parameter> fields = is_aggregate(type) ? fields_as_parameters(type) : std::vector<Parameter>();
     all.push_back(signature_of(fields, "None", {}, annotations));
   }
-  if (type.is_copyable()) all.push_back({{"other: " + annotations.declared(type), "/"}, "None", {}, {breadth_of(type)}});
+  if (type.is_copyable())
+    all.push_back({{"other: " + annotations.declared(type), "/"}, "None", {}, {breadth_of(type)}});
   if (all.empty()) all.push_back({{"cannot_be_constructed: " + annotations.typing("Never"), "/"}, "None"});
   return merged_and_ordered(std::move(all));
 }

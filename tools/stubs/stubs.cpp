@@ -40,7 +40,8 @@ std::vector<const Type*> stub_bases(const Type& type, const Annotations& annotat
   std::vector<const Type*> bases = ancestors(type, false);
   if (bases.size() < 2) return bases;
   bases = ancestors(type, true);
-  std::ranges::sort(bases, {}, [&](const Type* base) { return std::pair(-std::ssize(ancestors(*base, true)), base->name()); });
+  std::ranges::sort(bases, {},
+                    [&](const Type* base) { return std::pair(-std::ssize(ancestors(*base, true)), base->name()); });
   return bases;
 }
 
@@ -93,11 +94,14 @@ class StubWriter {
     if (!body_.ends_with("\n\n")) body_ += '\n';
   }
 
-  void write_def(const std::string& name, const Signature& signature, Receiver receiver, std::string_view comment = {}) {
+  void write_def(const std::string& name, const Signature& signature, Receiver receiver,
+                 std::string_view comment = {}) {
     Strings parameters = signature.parameters;
     if (receiver != Receiver::none) parameters.insert(parameters.begin(), "self");
-    if (receiver == Receiver::abstract_instance) line("@" + annotations_.imported("abc", "abstractmethod") + std::string(comment));
-    if (receiver == Receiver::none && !indent_.empty()) line("@" + annotations_.builtin("staticmethod") + std::string(comment));
+    if (receiver == Receiver::abstract_instance)
+      line("@" + annotations_.imported("abc", "abstractmethod") + std::string(comment));
+    if (receiver == Receiver::none && !indent_.empty())
+      line("@" + annotations_.builtin("staticmethod") + std::string(comment));
     const std::string def = "def " + name + "(" + join(parameters, ", ") + ") -> " + signature.result + ":";
     line(def + (signature.doc.empty() ? " ..." : "") + std::string(comment));
     if (!signature.doc.empty()) line("    " + docstring(signature.doc, indent_ + "    "));
@@ -140,11 +144,16 @@ class StubWriter {
     write_doc(variable.metadata().doc);
   }
 
-  void write_member(const std::string& name, const Member& member, bool in_abstract_class = false, std::string_view comment = {}) {
+  void write_member(const std::string& name, const Member& member, bool in_abstract_class = false,
+                    std::string_view comment = {}) {
     if (member.kind() == MemberKind::function) {
-      const bool is_static = std::ranges::all_of(member.overloads(), [](const Overload* each) { return each->is_static; });
+      const bool is_static =
+          std::ranges::all_of(member.overloads(), [](const Overload* each) { return each->is_static; });
       write_function(name, function_signatures(member.overloads(), annotations_),
-                     is_static ? Receiver::none : in_abstract_class && is_pure(member) ? Receiver::abstract_instance : Receiver::instance, comment);
+                     is_static                              ? Receiver::none
+                     : in_abstract_class && is_pure(member) ? Receiver::abstract_instance
+                                                            : Receiver::instance,
+                     comment);
     } else if (member.is_static()) {
       write_variable(name, member, comment);
     } else {
@@ -156,12 +165,13 @@ class StubWriter {
     const Type& type = *scope.type;
     const Strings names = python::enumerator_names(type);
     const std::string base = annotations_.imported("enum", "IntEnum");
-    write_class(scope.name + "(" + base + "):" + std::string(names.empty() ? excuse : ""), {}, type.metadata().doc, [&] {
-      for (std::size_t at = 0; at < names.size(); ++at) {
-        line(names[at] + " = " + literal(type, type.enumerators()[at]));
-        write_doc(type.enumerators()[at].metadata->doc);
-      }
-    });
+    write_class(scope.name + "(" + base + "):" + std::string(names.empty() ? excuse : ""), {}, type.metadata().doc,
+                [&] {
+                  for (std::size_t at = 0; at < names.size(); ++at) {
+                    line(names[at] + " = " + literal(type, type.enumerators()[at]));
+                    write_doc(type.enumerators()[at].metadata->doc);
+                  }
+                });
   }
 
   void write_protocols(const Type& type, const Type* parent) {
@@ -194,13 +204,15 @@ class StubWriter {
     const NameSet member_names = names;
     for (const Scope& child : scope.children) names.insert(child.name);
 
-    const std::string heading = scope.name + "(" + join(base_names, ", ") + "):" + std::string(bases.size() > 1 ? excuse : "");
+    const std::string heading =
+        scope.name + "(" + join(base_names, ", ") + "):" + std::string(bases.size() > 1 ? excuse : "");
     write_class(heading, std::move(names), type.metadata().doc, [&] {
       for (const Scope& child : scope.children) {
         if (!member_names.contains(child.name)) write_declaration(child);
       }
       write_function("__init__", constructor_signatures(type, annotations_), Receiver::instance);
-      for (const auto& [name, member] : members) write_member(name, *member, type.is_abstract(), hides_data(*member, bases) ? excuse : "");
+      for (const auto& [name, member] : members)
+        write_member(name, *member, type.is_abstract(), hides_data(*member, bases) ? excuse : "");
       write_protocols(type, parent);
     });
   }
