@@ -4,5 +4,6 @@
 #include <ilk/classes.hpp>
 #include <ilk/core/access.hpp>
 #include <ilk/module/module.hpp>
+#include <ilk/module/reload.hpp>
 #include <ilk/objects.hpp>
 #include <ilk/reflect.hpp>

@@ -16,8 +16,9 @@ Raw by_name(Raw handle, std::string_view name, Rest... rest) {
 }
 
 constexpr ClassHooks class_hooks{
-    by_name<get_from>, by_name<set_on, Raw>, by_name<call_on, const Arguments&>,
-    call_class,        core_table_of,        [](Raw place) { return give_instance_away(as_instance(place)); }};
+    by_name<get_from>,   by_name<set_on, Raw>, by_name<call_on, const Arguments&>,
+    call_class,          core_table_of,        [](Raw place) { return give_instance_away(as_instance(place)); },
+    begin_instance_copy, pair_dicts,           [](Raw self) { return !copy_dict(self).empty(); }};
 
 void end_class(const IlkLifecycle*, void* payload) {
   ClassState& state = state_of(*static_cast<const Type*>(static_cast<const Object*>(payload) - 1));

@@ -43,6 +43,7 @@ struct ClassState {
   bool is_watched = false;                  // It or a subclass may have a Lookup. If not, a change need tell nobody.
   std::atomic<CoreTable*> core_table = nullptr;  // Owned.
   SharedKeys keys;
+  Ref<const Type> successor;  // The class that was made again from it after a reload. Needs the lock.
 };
 
 inline ClassState& state_of(const Type& type) noexcept {

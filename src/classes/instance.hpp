@@ -23,6 +23,10 @@ IlkLifecycle instance_lifecycle(const Layout& layout) noexcept;
 /// The place of an instance, with a reference that deleting one of its shims will end.
 Raw give_instance_away(Raw self);
 
+// For the hooks through which instances are copied.
+Raw begin_instance_copy(const Type& type);
+std::vector<std::pair<Value*, const Value*>> pair_dicts(Raw target, Raw source);
+
 inline ShimLink& link_in(Raw self, const Part& part) noexcept {
   return *static_cast<ShimLink*>(pointer(self.payload + part.offset + part.shim->link_offset));
 }

@@ -28,7 +28,10 @@ thread_local constinit BaseCall base_call{};
 
 const void* find_shimmed_instance(const void* object, const std::type_info& real) noexcept {
   const auto is_real = [&](const KnownShim& shim) { return same_key(*shim.record.rtti, real); };
-  const KnownShim* shim = shims_by_rtti.find(Name(real.name()).hash(), is_real);
+  // Each generation of a reloaded module has a shim of the same name.
+  const std::uint64_t key = Name(real.name()).hash();
+  const KnownShim* shim = shims_by_rtti.find(key, [&](const KnownShim& each) { return each.record.rtti == &real; });
+  if (!shim) shim = shims_by_rtti.find(key, is_real);
   if (!shim) return nullptr;
   const std::ptrdiff_t offset_to_top = (*static_cast<const std::ptrdiff_t* const*>(object))[-2];
   const char* whole = static_cast<const char*>(object) + offset_to_top;

@@ -1,6 +1,9 @@
 // Choosing a route, and what all routes share: binding the result to a value or a reference.
 #include "core/convert.hpp"
 
+#include "core/binary.hpp"
+#include "core/immortal.hpp"
+
 namespace ilk::detail {
 namespace {
 
@@ -95,7 +98,9 @@ std::string describe_source(const Type& type, std::uintptr_t tag) {
   if (tag & Raw::untyped)
     return type.kind() == Kind::string ? "text" : is_integer(type.kind()) ? "an integer" : "a number";
   if (type.kind() == Kind::none) return "no value";
-  return is_builtin(type, ILK_BUILTIN_NULL) ? "null" : std::string(type.name());
+  if (is_builtin(type, ILK_BUILTIN_NULL)) return "null";
+  const auto lock = lock_registry();
+  return std::string(type.name()) + (is_retired(type) ? " from before a reload (migrate it)" : "");
 }
 
 /// Whether a value of this type, once made from `from`, may point into `from` or into a temporary.

@@ -79,6 +79,18 @@ class Identity {
   Structure structure_;
 };
 
+/// The first of `versions`, which a binary was compiled for, or what reloads have made of it if its layout has stayed.
+const Type& latest_alike(const std::vector<const Type*>& versions) {
+  const Type& first = *versions.front();
+  if (!is_retired(first)) return first;
+  const auto is_alike = [&](const Type* each) {
+    const Binary* owner = owner_of(*each);
+    return !is_retired(*each) && (!owner || owner->lineage == owner_of(first)->lineage) && same_layout(first, *each);
+  };
+  const auto found = std::ranges::find_if(versions, is_alike);
+  return found == versions.end() ? first : **found;
+}
+
 /// Built-in names wait for the first miss, so that starting a program costs nothing.
 void add_builtin_names() {
   static const bool added = [] {
@@ -105,36 +117,62 @@ void add_builtin_names() {
 
 }  // namespace
 
-void TypeNames::add(std::string_view name, const Type& type, std::string_view origin) {
-  const Entry* known = entry_for(name);
-  if (known && *known->type == type) return;
-  const Entry& entry = make_immortal<Entry>(Name(name), &type, origin);
-  if (known) {
-    known->rival.store(&entry, std::memory_order_release);
-  } else {
-    entries_.insert(entry);
+const TypeNames::Meaning* TypeNames::Entry::rival() const {
+  const Meaning* other = meanings;
+  while (other && other->type == meanings->type) other = other->next;
+  return other;
+}
+
+void TypeNames::Entry::drop_lapsed() const {
+  for (Meaning** link = &meanings; *link;) {
+    const Meaning& meaning = **link;
+    if ((meaning.giver && meaning.giver->is_retired()) || is_retired(*meaning.type)) {
+      *link = meaning.next;
+    } else {
+      link = &(*link)->next;
+    }
   }
+  type.store(meanings && !rival() ? meanings->type : nullptr, std::memory_order_release);
+}
+
+void TypeNames::add(std::string_view name, const Type& type, std::string_view origin, const Binary* giver) {
+  const Entry* known = entry_for(name);
+  Meaning& meaning = make_immortal<Meaning>(&type, origin, giver, known ? known->meanings : nullptr);
+  if (!known) return entries_.insert(make_immortal<Entry>(Name(name), &type, &meaning));
+  known->meanings = &meaning;
+  known->drop_lapsed();
+}
+
+void TypeNames::drop_lapsed(const TypeNames& names) {
+  names.entries_.for_each([&](const Entry& each) {
+    if (const Entry* entry = entry_for(each.name.text())) entry->drop_lapsed();
+  });
 }
 
 Result<const Type&> TypeNames::get(std::string_view name, std::string_view place) const noexcept {
   if (const Type* type = find(name)) return *type;
   return Error::adopt(guarded([&] {
-    if (const Entry* entry = entry_for(name); entry && entry->rival) {
-      return fail(ErrorKind::ambiguous, {in_quotes(name), " is the name of different types in ", entry->origin, " and ",
-                                         entry->rival.load()->origin, "; look it up through its module"});
+    const auto lock = lock_registry();
+    if (const Entry* entry = entry_for(name); entry && entry->rival()) {
+      return fail(ErrorKind::ambiguous, {in_quotes(name), " is the name of different types in ", entry->rival()->origin,
+                                         " and ", entry->meanings->origin, "; look it up through its module"});
     }
     const auto suggest = [this, name = std::string(name)] {
       std::vector<std::string_view> names;
-      entries_.for_each([&](const Entry& entry) { names.push_back(entry.name.text()); });
+      entries_.for_each([&](const Entry& entry) {
+        if (entry.name.text() != name) names.push_back(entry.name.text());
+      });
       return in_quotes(name) + did_you_mean(name, names);
     };
     return fail(ErrorKind::no_such_type, {place, " has no type ", suggest});
   }));
 }
 
-void add_global_name(std::string_view name, const Type& type, std::string_view origin) {
-  global_names.add(name, type, origin);
+void add_global_name(std::string_view name, const Type& type, std::string_view origin, const Binary* giver) {
+  global_names.add(name, type, origin, giver);
 }
+
+void withdraw_global_names(const TypeNames& names) { global_names.drop_lapsed(names); }
 
 void add_described(const Type& type) {
   global<Registry>().described.push_back(&type);
@@ -151,16 +189,29 @@ bool same_key(const std::type_info& a, const std::type_info& b) noexcept {
 
 std::vector<const Type*> types_with_key(const IlkTypeRecord& record) {
   const Identity identity(record);
+  const Binary& binary = binary_at(&record);
   std::vector<const Type*> types;
   const auto [first, last] = global<Registry>().by_key.equal_range(identity.hash());
   for (auto each = first; each != last; ++each) {
-    if (identity.is_of(*each->second)) types.push_back(each->second);
+    if (identity.is_of(*each->second) && is_visible(*each->second, binary)) types.push_back(each->second);
   }
   std::ranges::sort(types, {}, &Type::id);
   return types;
 }
 
-const Type& add_type_with_key(const IlkTypeRecord& record) { return Identity(record).make_type(); }
+const Type& add_type_with_key(const IlkTypeRecord& record) {
+  const Identity identity(record);
+  const Type& type = identity.make_type();
+  note_made(type, binary_at(&record));
+  return type;
+}
+
+std::vector<const Type*> compiled_types() {
+  std::vector<const Type*> types;
+  for (const auto& [hash, type] : global<Registry>().by_key) types.push_back(type);
+  std::ranges::sort(types, {}, &Type::id);
+  return types;
+}
 
 PassedType passed_type(const IlkTypeUse& use) {
   const Passing reference = use.is_const ? Passing::const_reference : Passing::reference;
@@ -169,7 +220,8 @@ PassedType passed_type(const IlkTypeUse& use) {
   return {&resolve(use), use.passing == ILK_BY_REFERENCE ? reference : Passing::value};
 }
 
-void bind(IlkTypeRecord& record, const Type& type) noexcept {
+void bind(IlkTypeRecord& record, const Type& type) {
+  note_used(type, binary_at(&record));
   __atomic_store_n(&record.resolved, const_cast<Type*>(&type), __ATOMIC_RELEASE);
 }
 
@@ -179,10 +231,11 @@ const Type& resolve(const IlkTypeUse& use) {
   const auto* type = static_cast<const Type*>(__atomic_load_n(&use.record->resolved, __ATOMIC_RELAXED));
   if (!type) {
     const std::vector<const Type*> known = types_with_key(*use.record);
-    type = known.empty() ? &add_type_with_key(*use.record) : known.front();
+    type = known.empty() ? &add_type_with_key(*use.record) : &latest_alike(known);
+    TypeState::offer(*type, use.lifecycle);
+    bind(*use.record, *type);
   }
   TypeState::offer(*type, use.lifecycle);
-  bind(*use.record, *type);
   return *type;
 }
 
@@ -196,9 +249,12 @@ const Type* real_class(const Type& declared, const std::type_info& real) {
   const auto is_named = [&](const RttiEntry& entry) {
     return same_key(*TypeState::of(*entry.type).rtti.load(), real) && entry.type->is_a(declared);
   };
-  const RttiEntry* found = by_rtti.find(Name(real.name()).hash(), is_named);
-  if (!found) return nullptr;
+  if (!by_rtti.find(Name(real.name()).hash(), is_named)) return nullptr;
   const auto lock = lock_registry();
+  const RttiEntry* found = by_rtti.find(Name(real.name()).hash(), [&](const RttiEntry& entry) {
+    return is_named(entry) && is_visible(*entry.type, binary_at(&real));
+  });
+  if (!found) return nullptr;
   if (!by_rtti.find(hash_address(&real), is_known))
     by_rtti.insert(make_immortal<RttiEntry>(hash_address(&real), &real, real.name(), found->type));
   return found->type;
@@ -242,7 +298,9 @@ Result<const Type&> type(std::string_view name) noexcept {
 
 std::vector<const Type*> types() {
   const auto lock = detail::lock_registry();
-  return detail::global<detail::Registry>().described;
+  std::vector<const Type*> described = detail::global<detail::Registry>().described;
+  std::erase_if(described, [](const Type* type) { return detail::is_retired(*type); });
+  return described;
 }
 
 }  // namespace ilk

@@ -2,30 +2,43 @@
 #pragma once
 
 #include "core/append_only_map.hpp"
-#include "core/type_state.hpp"
+#include "core/binary.hpp"
 
 namespace ilk::detail {
 
 /// Types by name. A name that is given to two types finds neither.
 class TypeNames {
  public:
-  /// Needs the lock. `name` and `origin`, which is where it came from, last for ever.
-  void add(std::string_view name, const Type& type, std::string_view origin);
+  /// Needs the lock. `name` and `origin`, which is where it came from, last for ever. The name lapses when its
+  /// `giver`, which may be null, or the type is retired.
+  void add(std::string_view name, const Type& type, std::string_view origin, const Binary* giver = nullptr);
+  /// Forgets what has lapsed of each name that `names` has. Needs the lock.
+  void drop_lapsed(const TypeNames& names);
 
   [[nodiscard, gnu::always_inline]] const Type* find(std::string_view name) const noexcept {
     const Entry* entry = entry_for(name);
-    return entry && !entry->rival.load(std::memory_order_acquire) ? entry->type : nullptr;
+    return entry ? entry->type.load(std::memory_order_acquire) : nullptr;
   }
 
   /// As `find`, with a failure that starts with `place`.
   Result<const Type&> get(std::string_view name, std::string_view place) const noexcept;
 
  private:
-  struct Entry {
-    Name name;
+  struct Meaning {
     const Type* type;
     std::string_view origin;
-    mutable std::atomic<const Entry*> rival = nullptr;
+    const Binary* giver;
+    Meaning* next;
+  };
+
+  struct Entry {
+    Name name;
+    mutable std::atomic<const Type*> type;  // Null unless the meanings agree on one.
+    mutable Meaning* meanings;              // Newest first. Needs the lock.
+
+    /// The first meaning that differs from the newest, or null.
+    [[nodiscard]] const Meaning* rival() const;
+    void drop_lapsed() const;
 
     [[nodiscard]] std::uint64_t hash() const { return name.hash(); }
   };
@@ -41,15 +54,19 @@ class TypeNames {
 // These need the lock.
 
 /// Gives `type` a name for the whole process.
-void add_global_name(std::string_view name, const Type& type, std::string_view origin);
+void add_global_name(std::string_view name, const Type& type, std::string_view origin, const Binary* giver = nullptr);
+/// Takes back those of a retired generation's `names` that the next has not given again.
+void withdraw_global_names(const TypeNames& names);
 /// Lists a class or an enum as described, and lets its objects be recognised by their type_info.
 void add_described(const Type& type);
-/// The classes or enums that have the key of `record`, oldest first. Descriptions that disagree give a key several.
+/// The classes or enums that `record` could mean, oldest first. Descriptions that disagree give a key several.
 std::vector<const Type*> types_with_key(const IlkTypeRecord& record);
 /// Makes one more of those.
 const Type& add_type_with_key(const IlkTypeRecord& record);
+/// Every type that a record has been resolved to.
+std::vector<const Type*> compiled_types();
 /// Makes `type` what `record` means from now on.
-void bind(IlkTypeRecord& record, const Type& type) noexcept;
+void bind(IlkTypeRecord& record, const Type& type);
 
 PassedType passed_type(const IlkTypeUse& use);
 

@@ -61,6 +61,16 @@ void TypeState::add_description(const Type& type, const Description& description
   if (std::exchange(of(type).contents, nullptr)) forget_tables_with(type);
 }
 
+void TypeState::remove_description(const Type& type, const Description& description) noexcept {
+  const Description** link = &of(type).first_description;
+  while (*link != &description) link = &(*link)->next_;
+  *link = description.next_;
+}
+
+void TypeState::replace_lifecycle(const Type& type, const IlkLifecycle& lifecycle) noexcept {
+  type.lifecycle_.store(&lifecycle, std::memory_order_release);
+}
+
 void TypeState::complete(const Type& type, const char* name, ClassFacts facts) noexcept {
   TypeState& state = of(type);
   state.name.store(name, std::memory_order_release);

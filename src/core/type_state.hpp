@@ -61,6 +61,11 @@ struct ClassHooks {
   const Table& (*table)(const Type& type);
   /// Gives the place of an instance, with a reference that `delete` on a compiled base of it will end.
   Raw (*give_away)(Raw self);
+  /// A new instance on which no hook has run.
+  Raw (*begin_copy)(const Type& type);
+  /// Gives the dict of `target` the names in that of `source`. Gives the two values of each, where they lie.
+  std::vector<std::pair<Value*, const Value*>> (*pair_dicts)(Raw target, Raw source);
+  bool (*has_attributes)(Raw self);
 };
 
 /// Finds the instance of a run-time class that the polymorphic `object`, whose type_info is `real`, is part of. Gives
@@ -109,6 +114,10 @@ struct TypeState {
   /// Gives a type its size and lifecycle, unless it has them.
   static void offer(const Type& type, const IlkLifecycle* lifecycle) noexcept;
   static void add_description(const Type& type, const Description& description) noexcept;
+  /// For a type that outlives a generation of its module. A newer description has just been added.
+  static void remove_description(const Type& type, const Description& description) noexcept;
+  /// Its new lifecycle must be for the same layout.
+  static void replace_lifecycle(const Type& type, const IlkLifecycle& lifecycle) noexcept;
   /// Names a type, and makes a structure of an opaque one. Its descriptions must be in place, as other threads may act
   /// on it at once. `name` lasts for ever.
   static void complete(const Type& type, const char* name, ClassFacts facts) noexcept;

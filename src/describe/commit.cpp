@@ -4,7 +4,7 @@
 
 #include "core/contents.hpp"
 #include "describe/native.hpp"
-#include "describe/recording.hpp"
+#include "describe/succession.hpp"
 
 namespace ilk::detail {
 namespace {
@@ -36,7 +36,16 @@ class Merger {
         }
       }
     }
-    for (auto& [record, candidates] : by_record_) {
+  }
+
+  /// The Type that `scope` agrees with, or null if it needs a new one.
+  [[nodiscard]] const Type* choice_for(const Scope& scope) const {
+    const auto found = by_record_.find(scope.opening.use().record);
+    return found == by_record_.end() || found->second.types.empty() ? nullptr : found->second.types.front();
+  }
+
+  void bind_records() const {
+    for (const auto& [record, candidates] : by_record_) {
       bind(*record, candidates.types.empty() ? add_type_with_key(*record) : *candidates.types.front());
     }
   }
@@ -116,17 +125,23 @@ ClassFacts facts_of(const Record& opening) {
 
 }  // namespace
 
-Result<void> Recording::commit(const std::string& origin) {
+Result<void> Recording::commit(const std::string& origin, Binary* binary, const Recording* previous) {
+  generation = binary;
   globals.type = &TypeState::make();
   const Result<std::vector<const Type*>> native_classes = describe_natives(natives, *globals.type);
   if (!native_classes) return native_classes.error();
 
+  const Succession succession(previous, *this);
   Merger merger;
   for (const Scope* scope : types) {
     std::vector<const Type*> known = types_with_key(*scope->opening.use().record);
+    std::erase_if(known, [](const Type* type) { return is_retired(*type); });
     if (!known.empty()) merger.add(*scope, std::move(known));
   }
   merger.settle();
+  const Result<void> allowed = succession.check([&](const Scope& scope) { return merger.choice_for(scope); });
+  if (!allowed) return allowed;
+  merger.bind_records();
 
   // Other threads can reach a type through its name or its new kind, so those come after every description.
   std::vector<const Scope*> firsts;
@@ -135,6 +150,7 @@ Result<void> Recording::commit(const std::string& origin) {
     if (!TypeState::of(*scope->type).first_description) firsts.push_back(scope);
     TypeState::add_description(*scope->type, *scope);
   }
+  succession.take_over();
   TypeState::add_description(*globals.type, globals);
   TypeState::complete(*globals.type, origin.c_str(), {});
   for (const Scope* scope : firsts) TypeState::complete(*scope->type, scope->opening.name, facts_of(scope->opening));
@@ -142,7 +158,7 @@ Result<void> Recording::commit(const std::string& origin) {
 
   const auto add_name = [&](std::string_view name, const Type& type) {
     names.add(name, type, origin);
-    add_global_name(name, type, origin);
+    add_global_name(name, type, origin, binary);
   };
   for (const Scope* scope : types) {
     const bool is_listed =
@@ -153,11 +169,15 @@ Result<void> Recording::commit(const std::string& origin) {
     add_name(scope->opening.text(), *scope->type);
   }
   for (const Type* type : *native_classes) {
+    if (binary) note_made(*type, *binary);
     add_described(*type);
     described.push_back(type);
     add_name(type->name(), *type);
   }
   for (const Record& alias : aliases) add_name(alias.text(), resolve(alias.use()));
+  if (!previous) return {};
+  withdraw_global_names(previous->names);
+  for_each_use(resolve);  // So that whatever looks for the successor of an old type finds it.
   return {};
 }
 

@@ -52,6 +52,20 @@ void Scope::expand() const {
   has_deferred_ = false;
 }
 
+void Recording::for_each_use(const std::function<void(const IlkTypeUse&)>& visit) const {
+  const auto visit_record = [&](const Record& record) {
+    const IlkRecordKind kind = record.kind();
+    const bool is_data = kind == ILK_RECORD_BASE || kind == ILK_RECORD_FIELD || kind == ILK_RECORD_VARIABLE;
+    const bool is_callable = kind == ILK_RECORD_FUNCTION || kind == ILK_RECORD_CONSTRUCTOR ||
+                             kind == ILK_RECORD_GETTER || kind == ILK_RECORD_SETTER;
+    for (std::size_t position = 0; position < (is_callable ? record.a() + 1U : is_data); ++position)
+      visit(record.use(position));
+  };
+  for (const Scope* scope : types) scope->for_each(visit_record);
+  globals.for_each(visit_record);
+  for (const Record& alias : aliases) visit(alias.use());
+}
+
 Recording::Recording(std::span<const IlkModulePart> parts) : globals(*this, {}) {
   for (const IlkModulePart& part : parts) part.describe(&globals);
   if (is_out_of_memory) throw std::bad_alloc();

@@ -3,6 +3,7 @@
 
 #include <ilk/describe/records.h>
 
+#include <functional>
 #include <memory_resource>
 #include <optional>
 
@@ -66,8 +67,13 @@ class Recording {
 
   /// Resolves every type, merging it with an earlier description that agrees. From then on the recording must last for
   /// ever. `origin` is how messages name the module. Needs the lock. Fails, having registered nothing, if a class or a
-  /// function that is written in C is inconsistent.
-  Result<void> commit(const std::string& origin);
+  /// function that is written in C is inconsistent, or if the layout of a shared class has changed.
+  ///
+  /// A generation of a reloadable module gives its `binary`, and the `previous` one, if any, which it retires.
+  Result<void> commit(const std::string& origin, Binary* binary = nullptr, const Recording* previous = nullptr);
+
+  /// Visits each use of a type in its records. Needs the lock.
+  void for_each_use(const std::function<void(const IlkTypeUse&)>& visit) const;
 
   std::pmr::monotonic_buffer_resource memory{4096, std::pmr::new_delete_resource()};
   Scope globals;
@@ -80,6 +86,8 @@ class Recording {
   TypeNames names;
   std::vector<const Type*> described;
   std::vector<const Scope*> unscoped_enums;
+  Binary* generation = nullptr;
+  std::vector<const Scope*> inherited;  // Earlier generations' descriptions of shared classes that this one omits.
   mutable std::optional<std::vector<const Overload*>> free_operators;  // Found when the first type is used.
 };
 

@@ -3,27 +3,11 @@
 
 #include <ilk/module/module.hpp>
 
-#include "core/failure.hpp"
 #include "core/immortal.hpp"
-#include "describe/recording.hpp"
-#include "module/loader.hpp"
+#include "module/state.hpp"
 
 namespace ilk {
 namespace detail {
-
-struct ModuleState {
-  ModuleState(std::span<const IlkModulePart> parts, std::string_view path)
-      : first_part(parts.data()),
-        path(path),
-        origin(path.empty() ? "module " + std::string(first_part->name) : path),
-        recording(parts) {}
-
-  const IlkModulePart* first_part;
-  std::string path;
-  std::string origin;  // How messages name it.
-  Recording recording;
-};
-
 namespace {
 
 using Modules = std::vector<std::unique_ptr<ModuleState>>;
@@ -38,11 +22,9 @@ const ModuleState* find_loaded(const IlkModulePart* first_part) {
 Result<Module> load_parts(std::span<const IlkModulePart> parts, std::string_view path) {
   if (const ModuleState* loaded = find_loaded(parts.data())) return Module(*loaded);
   auto recorded = std::make_unique<ModuleState>(parts, path);
-  // C names its types. The built-in names arrive at the first miss, which must not hold the lock.
-  if (!recorded->recording.natives.empty()) static_cast<void>(ilk::find_type(""));
   const auto lock = lock_registry();
   if (const ModuleState* loaded = find_loaded(parts.data())) return Module(*loaded);
-  ModuleState& state = *global<Modules>().emplace_back(std::move(recorded));
+  ModuleState& state = keep_module(std::move(recorded));
   if (const Result<void> committed = guarded([&] { return state.recording.commit(state.origin); }); !committed) {
     state.first_part = nullptr;  // Types may already refer to it, so it stays; but the next load starts afresh.
     return committed.error();
@@ -50,28 +32,45 @@ Result<Module> load_parts(std::span<const IlkModulePart> parts, std::string_view
   return Module(state);
 }
 
-template <class Load>
-Result<Module> explained(std::string_view what, Load load) noexcept {
-  return guarded([&]() -> Result<Module> {
-    Result<Module> module = guarded(load);
-    if (module) return module;
-    return Error::adopt(within(module.error().detach(), {"cannot load ", in_quotes(what), ": "}));
-  });
+Result<Module> load_file(const std::string& path) {
+  if (path.find('\0') != std::string::npos) return Error(ErrorKind::bad_module, "the path holds a null byte");
+  // Given a relative path, dlopen would search the library path, or give what that path meant in another folder.
+  std::error_code unknown;
+  const std::filesystem::path file = std::filesystem::absolute(path, unknown);
+  if (const std::optional<Module> loaded = find_reloadable(file)) return *loaded;
+  const Result<bool> is_reloadable = inspect_module(path);
+  if (!is_reloadable) return is_reloadable.error();
+  if (*is_reloadable) return load_reloadable(file, path);
+  const Result<MappedModule> mapped = map_module(file);
+  if (!mapped) return mapped.error();
+  if (const auto lock = lock_registry(); !find_loaded(mapped->parts.data()))
+    place_binary(add_binary(nullptr), mapped->extent);
+  return load_parts(mapped->parts, path);
 }
 
 }  // namespace
+
+ModuleState::ModuleState(std::span<const IlkModulePart> parts, std::string_view path)
+    : first_part(parts.data()),
+      path(path),
+      origin(path.empty() ? "module " + std::string(first_part->name) : path),
+      recording(parts) {
+  // C names its types. The built-in names arrive at the first miss, which must not hold the lock.
+  if (!recording.natives.empty()) static_cast<void>(ilk::find_type(""));
+}
+
+ModuleState& keep_module(std::unique_ptr<ModuleState> state) {
+  return *global<Modules>().emplace_back(std::move(state));
+}
+
 }  // namespace detail
 
 Result<Module> load(std::string_view path) noexcept {
-  return detail::explained(path, [&]() -> Result<Module> {
-    const auto parts = detail::open_module(std::string(path));
-    if (!parts) return parts.error();
-    return detail::load_parts(*parts, path);
-  });
+  return detail::explained("load", path, [&] { return detail::load_file(std::string(path)); });
 }
 
 Result<Module> load(const IlkModulePart& part) noexcept {
-  return detail::explained(part.name, [&]() -> Result<Module> { return detail::load_parts({&part, 1}, {}); });
+  return detail::explained("load", part.name, [&] { return detail::load_parts({&part, 1}, {}); });
 }
 
 std::string_view Module::name() const noexcept { return state_->first_part->name; }

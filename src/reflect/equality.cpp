@@ -219,6 +219,19 @@ bool are_zero_bytes(const void* bytes, std::size_t size) {
   return std::ranges::all_of(std::span(static_cast<const char*>(bytes), size), [](char byte) { return byte == 0; });
 }
 
+/// As `may_be_zero`, for an instance of a run-time class.
+bool may_be_zero_instance(Raw self, std::vector<Raw>& parts) {
+  Plans plans;
+  if (plans.of(self.type()).form == Form::identity) return false;
+  for (const StateField& field : plans.of(self.type()).fields) {
+    const char* address = field.location.in(pointer(self.payload));
+    if (field.is_bit_field() && read_bit_field(*field.declaration, address) != 0) return false;
+    if (field.is_overlapping() && !are_zero_bytes(address, field.type->size())) return false;
+    if (!field.is_bit_field() && !field.is_overlapping()) parts.push_back(Raw::of(*field.type, 0, word(address)));
+  }
+  return !TypeState::of(self.type()).hooks->has_attributes(self);
+}
+
 /// False if the value at `place` is not zero. The parts of it that must be zero too are added to `parts`.
 bool may_be_zero(const PlanStep& step, Raw place, std::vector<Raw>& parts) {
   const void* address = pointer(place.payload);
@@ -247,6 +260,7 @@ bool may_be_zero(const PlanStep& step, Raw place, std::vector<Raw>& parts) {
   if (has_elements(type) || type.kind() == Kind::string) return length_of(place) == 0;
   if (type.kind() == Kind::variant) return parts.push_back(content_of(place)), alternative_of(place) == 1;
   if (!is_class(type)) return View(place).is_null();
+  if (type.is_run_time_class()) return may_be_zero_instance(subject_of(place), parts);
   const Value zero = Value::adopt(checked(make_default(type)));
   return checked(equal_values(place, zero.raw(), Reach::shallow)).payload != 0;
 }

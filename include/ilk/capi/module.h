@@ -24,7 +24,7 @@ ILK_API void ilk_scope_add_function(IlkScope* module, const IlkFunctionSpec* spe
  *
  *     ILK_C_MODULE(counters, module) { ilk_scope_add_class(module, &counter_class); } */
 #define ILK_C_MODULE(name, scope)                                                        \
-  ILK_DETAIL_ELF_NOTE(ILK_MODULE_NOTE_TYPE, ILK_ABI_VERSION);                            \
+  ILK_DETAIL_MODULE_NOTES;                                                               \
   ILK_LOCAL extern IlkModulePart __start_ilk_modules[], __stop_ilk_modules[];            \
   ILK_API const IlkModulePart* ilk_module_entry(size_t* count);                          \
   __attribute__((weak)) const IlkModulePart* ilk_module_entry(size_t* count) {           \

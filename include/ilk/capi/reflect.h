@@ -61,6 +61,8 @@ ILK_API bool ilk_value_hash(IlkValue value, uint64_t* out, IlkError** error);
 ILK_API bool ilk_value_deep_equal(IlkValue a, IlkValue b, bool* out, IlkError** error);
 ILK_API bool ilk_value_deep_hash(IlkValue value, uint64_t* out, IlkError** error);
 ILK_API bool ilk_value_deep_copy(IlkValue value, IlkValue* out, IlkError** error);
+/* A deep copy in the newest types of reloaded modules. Whatever would be lost is an error, unless `allow_loss`. */
+ILK_API bool ilk_value_migrate(IlkValue value, bool allow_loss, IlkValue* out, IlkError** error);
 ILK_API bool ilk_value_is_zero(IlkValue value, bool* out, IlkError** error);
 
 typedef struct IlkSortKey {

@@ -24,6 +24,16 @@ ILK_API const IlkType* ilk_module_get_type_at(const IlkModule* module, size_t in
 /* A type whose static members are the module's free functions, variables and constants, by qualified name. */
 ILK_API const IlkType* ilk_module_get_scope(const IlkModule* module);
 
+/* Gives the newest generation, having loaded the file if it has changed. After a failure the old one is in service. */
+ILK_API const IlkModule* ilk_module_reload(const IlkModule* module, IlkError** error);
+/* Whether a reload is worth trying. It costs one stat. */
+ILK_API bool ilk_module_has_changed(const IlkModule* module);
+ILK_API bool ilk_module_is_reloadable(const IlkModule* module);
+/* 1 for the first build that was loaded, and one more for each reload. */
+ILK_API size_t ilk_module_get_generation(const IlkModule* module);
+/* What reloads have made of `type`. It lasts as long as `type` does. */
+ILK_API const IlkType* ilk_type_get_newest(const IlkType* type, IlkError** error);
+
 /* Finds a built-in or described type anywhere in the process. */
 ILK_API const IlkType* ilk_get_type(const char* name, IlkError** error);
 /* Stores as many of the described types as fit, and gives how many there are. */

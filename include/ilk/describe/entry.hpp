@@ -30,7 +30,7 @@ static_assert(sizeof ILK_MODULE_NOTE_OWNER == 4);
 ///
 ///     ILK_MODULE(game, m) { m.type<Player>("game::Player").field<&Player::hp>("hp"); }
 #define ILK_MODULE(name, builder)                                                     \
-  ILK_DETAIL_ELF_NOTE(ILK_MODULE_NOTE_TYPE, ILK_ABI_VERSION);                         \
+  ILK_DETAIL_MODULE_NOTES;                                                            \
   [[gnu::cold]] static void ilk_describe_##name(::ilk::ModuleBuilder&);               \
   [[gnu::used, gnu::section("ilk_modules"), gnu::aligned(alignof(IlkModulePart)),     \
     ILK_DETAIL_IN_ORDER]] static constinit IlkModulePart ilk_part_##name{             \

@@ -113,6 +113,8 @@ typedef const IlkModulePart* (*IlkModuleEntry)(size_t* count);
  * it before it runs any of the file's code. */
 #define ILK_MODULE_NOTE_OWNER "ilk"
 #define ILK_MODULE_NOTE_TYPE 1
+/* A module that is compiled with ILK_RELOADABLE has a second note, of this type, whose four bytes are 1. */
+#define ILK_RELOADABLE_NOTE_TYPE 2
 
 #define ILK_DETAIL_QUOTE(text) #text
 
@@ -126,3 +128,11 @@ typedef const IlkModulePart* (*IlkModuleEntry)(size_t* count);
       ".long " ILK_DETAIL_QUOTE(version) "\n"                \
       ".popsection")
 /* clang-format on */
+
+#ifdef ILK_RELOADABLE
+#define ILK_DETAIL_MODULE_NOTES                     \
+  ILK_DETAIL_ELF_NOTE(ILK_RELOADABLE_NOTE_TYPE, 1); \
+  ILK_DETAIL_ELF_NOTE(ILK_MODULE_NOTE_TYPE, ILK_ABI_VERSION)
+#else
+#define ILK_DETAIL_MODULE_NOTES ILK_DETAIL_ELF_NOTE(ILK_MODULE_NOTE_TYPE, ILK_ABI_VERSION)
+#endif

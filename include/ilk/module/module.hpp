@@ -53,13 +53,26 @@ class ILK_API Module {
     return scope().call(name, std::forward<Args>(arguments)...);
   }
 
+  /// Whether it was built to be given to `reload`.
+  [[nodiscard]] bool is_reloadable() const noexcept;
+  /// 1 for the first build that was loaded, and one more for each reload.
+  [[nodiscard]] std::size_t generation() const noexcept;
+  /// The generation that is in service. Any other keeps giving out its own types and functions.
+  [[nodiscard]] Module newest() const noexcept;
+  /// Whether `reload` is worth calling: the file has been touched since the last try, or this is not the newest
+  /// generation. It costs one `stat`.
+  [[nodiscard]] bool has_changed() const noexcept;
+
   bool operator==(const Module&) const = default;
 
  private:
+  friend Result<Module> reload(Module module) noexcept;
+
   const detail::ModuleState* state_;
 };
 
-/// Loads the module at `path`, which runs its code. A file that is already loaded gives the same Module.
+/// Loads the module at `path`, which runs its code. A file that is already loaded gives the same Module or, if it
+/// has been reloaded, the newest generation.
 ILK_API Result<Module> load(std::string_view path) noexcept;
 
 /// Loads one block that is linked into the program, once. ILK_LOAD calls this.

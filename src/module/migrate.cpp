@@ -1,0 +1,402 @@
+// migrate: a deep copy into the newest types, which notes what it cannot carry over.
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <ilk/module/reload.hpp>
+
+#include "core/binary.hpp"
+#include "core/immortal.hpp"
+#include "module/matching.hpp"
+#include "reflect/copier.hpp"
+
+namespace ilk {
+namespace detail {
+namespace {
+
+constexpr std::size_t max_losses_named = 10;
+
+/// Whether one of the first `count` words at `place` is an address in a generation that has been replaced.
+bool refers_to_old_code(Raw place, std::size_t count) {
+  const auto lock = lock_registry();
+  for (std::size_t position = 0; position < std::min(count, place.type().size() / sizeof(void*)); ++position) {
+    if (binary_at(load_as<const void*>(pointer(place.payload + position * sizeof(void*)))).is_retired()) return true;
+  }
+  return false;
+}
+
+bool is_choice(const Type& type) { return type.kind() == Kind::optional || type.kind() == Kind::variant; }
+bool is_borrowed_data(const Type& type) { return type.is_borrowing() && type.kind() != Kind::func; }
+
+/// Where a raw pointer, a C string or a view points; 0 if to nothing.
+IlkWord borrowed_address(Raw place) {
+  return place.type().is_scalar() ? load_scalar(place) : length_of(place) == 0 ? 0 : viewed_by(place).address;
+}
+
+/// The address of the one `part` of `whole`, which may be all of it; 0 if there is no such one. A void part is the
+/// start.
+IlkWord part_of(Raw whole, const Type& part) {
+  if (whole.type() == part || part.kind() == Kind::none) return whole.payload;
+  const Upcast* upcast = is_class(whole.type()) ? table_of(whole.type()).find_ancestor(part) : nullptr;
+  return upcast && !upcast->is_repeated ? word((*upcast)(static_cast<char*>(pointer(whole.payload)))) : 0;
+}
+
+[[noreturn]] void refuse_change(const Type& to, const Type& from) {
+  throw Error::adopt(fail(ErrorKind::wrong_type, {"expected ", to, ", got ", from}));
+}
+
+class Migrator final : public Copier {
+ public:
+  using Copier::Copier;
+
+  std::vector<Error> losses;
+
+ private:
+  /// An old place and the new one.
+  struct Move {
+    Raw target;
+    Raw source;
+    const Declaration* field = nullptr;
+  };
+
+  const Type& type_for(const Type& type) override {
+    const Type*& known = newest_[&type];
+    if (!known) known = &newest(type).value();
+    return *known;
+  }
+
+  /// As a deep copy sees it, but that raw pointers and functions need a look.
+  bool copies_itself(const Type& type) override {
+    const auto [known, is_new] = copies_itself_.try_emplace(&type, false);
+    bool& answer = known->second;
+    if (is_new && !type.is_borrowing() && type.kind() != Kind::func) answer = has_deep_copy(type, plans_.of(type));
+    return answer;
+  }
+
+  /// An unchanged object that cannot be seen into, such as a service of the host's, is no part of the state.
+  bool shares(Raw place) override {
+    if (Copier::shares(place)) return true;
+    const Type& type = place.type();
+    const bool is_closed = plans_.of(type).form == Form::sealed || Value::adopt(check_whole(place)).raw().failed();
+    if (!is_closed || type.is_run_time_class()) return false;
+    const Result<const Type&> now = newest(type);
+    return now && *now == type && !refers_to_old_code(place, 1);
+  }
+
+  Value begin(Raw source, const Type& type) override {
+    if (type == source.type() && is_class(type) && type.is_copyable())
+      return Value::adopt(checked(make_copy(Raw::of(type, 0, source.payload))));
+    if (type == source.type() || type.is_default_constructible() || type.is_run_time_class())
+      return Copier::begin(source, type);
+    for (const Overload* constructor : type.constructors()) {
+      if (Result<Value> made = construct_from_fields(*constructor, source)) return *std::move(made);
+    }
+    if (!(type.lifecycle().flags & ILK_TRIVIAL_COPY) || type.has_hidden_state()) checked(fail_without_default(type));
+    Blank blank(type);
+    std::memset(blank.storage(), 0, type.size());
+    return Value::adopt(blank.finish());
+  }
+
+  /// Gives each parameter the old field of its name.
+  Result<Value> construct_from_fields(const Overload& constructor, Raw source) {
+    std::vector<View> fields;
+    for (const Parameter& parameter : constructor.parameters) {
+      const Result<View> field = View(source).read_only().field(parameter.name);
+      if (!field && parameter.has_default) break;
+      if (!field) return field.error();
+      if (!copies_itself(field->type())) return Error(ErrorKind::unsupported, "the new object would refer to the old");
+      fields.push_back(*field);
+    }
+    return constructor.owner->create_with({fields});
+  }
+
+  void finish_later(Raw begun, Raw source) override {
+    if (begun.type() == source.type() && copies_itself(source.type())) note_move(begun, source);
+    Copier::finish_later(begun, source);
+  }
+
+  Raw copy_of_immediate(Raw scalar) override {
+    const Type& type = type_for(scalar.type());
+    if (type == scalar.type()) return scalar;
+    if (type.is_borrowing() && scalar.payload != 0) refuse_borrow(scalar);
+    return type.is_borrowing() ? Raw::of(type, Raw::immediate, 0) : converted(type, scalar);
+  }
+
+  void fill(Raw target, Raw source) override {
+    carry(target, source);
+    note_move(target, source);
+  }
+
+  void carry(Raw target, Raw source) {
+    const Type &to = target.type(), &from = source.type();
+    if (to == from && copies_itself(from)) return Copier::fill(target, source);
+    if (is_borrowed_data(to) && is_borrowed_data(from)) return borrows_.push_back({target, source, context_.field});
+    if (to.kind() == Kind::func && from.kind() == Kind::func) return carry_function(target, source);
+    if (to.is_scalar() && from.is_scalar()) return store_scalar(target, source, nullptr);
+    if (is_class(to) && is_class(from)) return carry_fields(target, source);
+    if (to == from || (to.kind() == Kind::interface && from.kind() == Kind::interface))
+      return Copier::fill(target, source);
+    if (is_choice(to) || is_choice(from)) return carry_choice(target, source);
+    if (is_plain_data(from) && is_plain_data(to)) return static_cast<void>(checked(assign(target, source)));
+    if (to.is_borrowing() || from.is_borrowing()) refuse_change(to, from);
+    if (is_sequence(to) ? is_sequence(from) : is_keyed(to) && to.kind() == from.kind())
+      return fill_container(target, source);
+    if (to.kind() == Kind::pointer && from.kind() == Kind::pointer && may_point_alike(to, from))
+      return fill_pointer(target, source);
+    if (!is_plain_data(from)) refuse_change(to, from);
+    checked(assign(target, source));
+  }
+
+  /// Whether it holds no class, enum or pointer, so that the conversion routine can take it as a whole.
+  static bool is_plain_data(const Type& type) {
+    const Kind kind = type.kind();
+    if (has_elements(type) && !type.is_borrowing() && !shares_elements(type))
+      return std::ranges::all_of(structure_of(type).parts, [](PassedType part) { return is_plain_data(*part.type); });
+    return kind == Kind::boolean || is_number(kind) || is_complex(kind) || kind == Kind::string;
+  }
+
+  /// A sole owner may become one of several, but not the other way round.
+  static bool may_point_alike(const Type& to, const Type& from) {
+    return structure_of(to).flags == structure_of(from).flags ||
+           (is_unique(from) && is_shared(to) && !has_shape(to, ILK_SHAPE_WEAK));
+  }
+
+  static Raw converted(const Type& type, Raw scalar) {
+    if (type.kind() == Kind::enumeration && scalar.type().kind() == Kind::enumeration && type != scalar.type())
+      return match_enum(type, scalar);
+    Temporaries temporaries;
+    return checked(convert_to_store(scalar, type, temporaries));
+  }
+
+  /// A field's range is held against only a value that was within its old one, as C++ code may store any.
+  void store_scalar(Raw target, Raw source, const Declaration* old_field) {
+    const Raw scalar = converted(target.type(), source);
+    const Declaration* field = old_field ? context_.field : nullptr;
+    if (field && field->metadata->has_range() &&
+        !Value::adopt(check_range(source, *old_field->metadata)).raw().failed())
+      checked(check_range(scalar, *field->metadata));
+    if (!field || field->bit_width == 0)
+      return static_cast<void>(std::memcpy(pointer(target.payload), &scalar.payload, target.type().size()));
+    checked(check_width(scalar, field->bit_width));
+    write_bit_field(*field, pointer(target.payload), scalar.payload);
+  }
+
+  void carry_function(Raw target, Raw source) {
+    if (View(source).is_null()) return reset_to_default(target);
+    if (!has_shape(source.type(), ILK_SHAPE_COUNTED) && refers_to_old_code(source, source.type().size()))
+      checked(fail(ErrorKind::unsupported, {"it holds a function of the old build"}));
+    checked(assign(target, source));
+  }
+
+  void carry_choice(Raw target, Raw source) {
+    const Type &to = target.type(), &from = source.type();
+    const Raw content = is_choice(from) ? content_of(source) : source;
+    if (View(content).is_void()) {
+      if (to.kind() != Kind::optional) checked(fail(ErrorKind::null_value, {"expected ", to, ", got nothing"}));
+      return reset_to_default(target);
+    }
+    if (!is_choice(to)) return fill_later(target, content, context_.field);
+    if (to.kind() == Kind::optional) return fill_alternative(target, 1, content);
+
+    const std::span<const PassedType> alternatives = to.alternatives();
+    const std::size_t position = from.kind() == Kind::variant ? alternative_of(source) - 1 : alternatives.size();
+    const Type& wanted = type_for(content.type());
+    if (position < alternatives.size() && *alternatives[position].type == wanted)
+      return fill_alternative(target, position + 1, content);
+    const auto found = std::ranges::find(alternatives, &wanted, &PassedType::type);
+    if (found != alternatives.end())
+      return fill_alternative(target, static_cast<std::size_t>(found - alternatives.begin()) + 1, content);
+    if (!is_plain_data(content.type())) refuse_change(to, content.type());
+    checked(assign(target, content));
+  }
+
+  void carry_fields(Raw target, Raw source) {
+    const Type &to = target.type(), &from = source.type();
+    auto known = matches_.find({&to, &from});
+    if (known == matches_.end()) known = matches_.emplace(std::pair(&to, &from), match_fields(plans_, to, from)).first;
+    const FieldMatch& match = known->second;
+    const Declaration* const outer = context_.field;
+    for (const Type* unseen : match.unseen) {
+      if (part_of(target, *unseen) && part_of(source, *unseen) && (unseen->lifecycle().flags & ILK_CAN_COPY_ASSIGN)) {
+        checked(assign_from(pointer(part_of(target, *unseen)), Raw::of(*unseen, 0, part_of(source, *unseen))));
+      } else {
+        lose(fail(ErrorKind::unsupported, {*unseen, " has state that its description does not list"}), outer, unseen);
+      }
+    }
+    for (const FieldPath& field : match.removed) {
+      if (!is_noted(field.declaration, ErrorKind::no_such_member, field.type))
+        lose(fail(ErrorKind::no_such_member, {"the new ", to, " has no such field"}), field.declaration, field.type);
+    }
+    if (from.is_run_time_class() && to.is_run_time_class()) fill_dict(target, source);
+    for (const auto& pair : match.pairs) {
+      context_.field = pair.first.declaration ? pair.first.declaration : outer;
+      const Raw failure = guarded_walk([&] {
+        return carry_field(pair.first.place_in(target), pair.second.place_in(source), pair.second.declaration), done();
+      });
+      if (failure.failed()) report(Error::adopt(failure));
+    }
+    context_.field = outer;
+  }
+
+  void carry_field(Raw target, Raw source, const Declaration* old_field) {
+    const Type &to = target.type(), &from = source.type();
+    const Declaration* field = context_.field;
+    if (!old_field) return static_cast<void>(checked(assign_from(pointer(target.payload), source)));
+    if (field->is_overlapping || old_field->is_overlapping) return carry_union_member(target, source, *old_field);
+    const bool are_numbers = to.is_scalar() && from.is_scalar() && !to.is_borrowing() && !from.is_borrowing();
+    if (!are_numbers && field->bit_width == 0 && old_field->bit_width == 0) return fill_later(target, source, field);
+    if (!are_numbers) refuse_change(to, from);
+    if (old_field->bit_width == 0 && field->bit_width == 0) note_move(target, source);
+    if (old_field->bit_width != 0)
+      source = Raw::of(from, Raw::immediate, read_bit_field(*old_field, pointer(source.payload)));
+    store_scalar(target, source, old_field);
+  }
+
+  /// Nothing says which member is in use, so only the bytes of an unchanged one can be carried.
+  void carry_union_member(Raw target, Raw source, const Declaration& old_field) const {
+    const Declaration& field = *context_.field;
+    const auto lock = lock_registry();
+    const bool is_unchanged = field.is_overlapping && old_field.is_overlapping &&
+                              field.bit_width == old_field.bit_width && field.first_bit == old_field.first_bit &&
+                              same_layout(*field.type, *old_field.type);
+    if (!is_unchanged || !(field.type->lifecycle().flags & ILK_TRIVIAL_COPY))
+      checked(fail(ErrorKind::unsupported, {"it is a member of a union, and nothing says whether it is in use"}));
+    if (field.bit_width != 0)
+      return write_bit_field(field, pointer(target.payload), read_bit_field(old_field, pointer(source.payload)));
+    std::memcpy(pointer(target.payload), pointer(source.payload), field.type->size());
+  }
+
+  /// Remembers where a value went, for each raw pointer that points into it.
+  void note_move(Raw target, Raw source) {
+    const std::vector<IlkWord>& borrowed = hindsight_.borrowed;
+    if (borrowed.empty()) return;
+    const auto note = [&](Raw to, Raw from, std::size_t size) {
+      if (context_.will_move) to.payload = 0;
+      for (auto each = std::ranges::lower_bound(borrowed, from.payload);
+           each != borrowed.end() && *each - from.payload < size; ++each) {
+        moves_[*each].push_back({to, from});
+      }
+    };
+    const Type& type = source.type();
+    note(target, source, type.size());
+    if (target.type() != type || !copies_itself(type)) return;
+    // Its elements were copied along with it.
+    if (type.kind() == Kind::string) {
+      note(Raw::of(type_of<char>(), 0, word(text_at(target).data())),
+           Raw::of(type_of<char>(), 0, word(text_at(source).data())), length_of(source) + 1);
+    } else if (void* to = nullptr, *from = nullptr;
+               type.kind() == Kind::slice && find_data(target, to) && find_data(source, from)) {
+      note(Raw::of(*type.elem(), 0, word(to)), Raw::of(*type.elem(), 0, word(from)),
+           length_of(source) * type.elem()->size());
+    }
+  }
+
+  /// Raw pointers are never followed, but those that point into the value are made to point into the new one.
+  bool settle() override {
+    std::vector<IlkWord>& borrowed = hindsight_.borrowed;
+    if (borrowed.empty()) {
+      for (const Move& borrow : borrows_) borrowed.push_back(borrowed_address(borrow.source));
+      std::erase(borrowed, 0);
+      std::ranges::sort(borrowed);
+      borrowed.erase(std::ranges::unique(borrowed).begin(), borrowed.end());
+      if (!borrowed.empty()) return false;
+    }
+    for (const Move& borrow : borrows_) {
+      context_.field = borrow.field;
+      const Raw failure = guarded_walk([&] { return point_anew(borrow.target, borrow.source), done(); });
+      if (failure.failed()) report(Error::adopt(failure));
+    }
+    return true;
+  }
+
+  void point_anew(Raw target, Raw source) {
+    const IlkWord address = borrowed_address(source);
+    if (address == 0) return reset_to_default(target);
+    const auto found = moves_.find(address);
+    if (found == moves_.end()) {
+      if (target.type() != source.type()) refuse_borrow(source);
+      return overwrite(target, source);
+    }
+    for (const Move& move : found->second) {
+      const IlkWord moved = new_address(move, address, target.type(), source.type());
+      if (moved == 0) continue;
+      if (target.type().is_scalar())
+        return static_cast<void>(std::memcpy(pointer(target.payload), &moved, sizeof moved));
+      if (target.type() != type_of<std::string_view>()) break;
+      *static_cast<std::string_view*>(pointer(target.payload)) = {static_cast<char*>(pointer(moved)),
+                                                                  length_of(source)};
+      return;
+    }
+    checked(fail(ErrorKind::lifetime, {"it points to a part of the old value whose new place is not known"}));
+  }
+
+  /// What a `to` must hold to mean what `address` did in a `from`. 0 if `move` does not tell.
+  static IlkWord new_address(const Move& move, IlkWord address, const Type& to, const Type& from) {
+    if (move.target.payload == 0) return 0;
+    if (move.target.type() == move.source.type() && to == from)
+      return move.target.payload + (address - move.source.payload);
+    if (!to.elem() || !from.elem()) return 0;
+    return part_of(move.source, *from.elem()) == address ? part_of(move.target, *to.elem()) : 0;
+  }
+
+  [[noreturn]] static void refuse_borrow(Raw source) {
+    throw Error::adopt(
+        fail(ErrorKind::lifetime, {"this ", source.type(), " points to something old that the value does not own"}));
+  }
+
+  void report(Error failure) override {
+    const bool is_loss = failure.kind() != ErrorKind::exception && failure.kind() != ErrorKind::out_of_memory;
+    if (!is_loss) checked(within_field(std::move(failure).detach(), "migrate", context_.field));
+    lose(std::move(failure).detach(), context_.field);
+  }
+
+  [[nodiscard]] bool is_noted(const Declaration* field, ErrorKind kind, const Type* type) const {
+    return noted_.contains({field, kind, type});
+  }
+
+  /// What is left out of stored data is not missed here either.
+  void lose(Raw failure, const Declaration* field, const Type* type = nullptr) {
+    Error loss = Error::adopt(failure);
+    if (!noted_.emplace(field, loss.kind(), type).second || (field && field->metadata->skip)) return;
+    losses.push_back(Error::adopt(within_field(std::move(loss).detach(), "migrate", field)));
+  }
+
+  std::unordered_map<const Type*, const Type*> newest_;
+  std::unordered_map<const Type*, bool> copies_itself_;
+  std::map<std::pair<const Type*, const Type*>, FieldMatch> matches_;
+  std::vector<Move> borrows_;
+  std::unordered_map<IlkWord, std::vector<Move>> moves_;  // By the address that a raw pointer holds.
+  std::set<std::tuple<const Declaration*, ErrorKind, const Type*>> noted_;
+};
+
+/// The first loss, with a message that names the others too.
+Raw fail_with(const std::vector<Error>& losses) {
+  std::string message;
+  for (const Error& loss : std::span(losses).first(std::min(losses.size(), max_losses_named)))
+    message.append(message.empty() ? "" : "; ").append(loss.message());
+  if (losses.size() > max_losses_named)
+    message += "; and " + std::to_string(losses.size() - max_losses_named) + " more";
+  return within(fail(losses[0].kind(), {std::move(message)}), {}, losses[0].path());
+}
+
+}  // namespace
+}  // namespace detail
+
+Result<Value> migrate(const Handle& value, const MigrateOptions& options) noexcept {
+  using namespace detail;
+  return Result<Value>(guarded_walk([&] {
+    if (options.losses) options.losses->clear();
+    for (Copier::Hindsight hindsight;;) {
+      // A reload meanwhile would leave types of two generations side by side.
+      const std::uint64_t retirement = last_retirement();
+      Migrator migrator(hindsight);
+      std::optional<Value> copy = migrator.try_copy(value.raw());
+      if (!copy || last_retirement() != retirement) continue;
+      if (options.losses) *options.losses = migrator.losses;
+      if (!migrator.losses.empty() && !options.allow_loss) return fail_with(migrator.losses);
+      return migrator.keep(), copy->detach();
+    }
+  }));
+}
+
+}  // namespace ilk
