@@ -134,7 +134,7 @@ void Walk::draw_range(View container, std::size_t first, std::size_t count) {
     const IdScope id(start);
     const std::size_t length = std::min(stride, first + count - start);
     const std::string name = "[" + std::to_string(start) + ".." + std::to_string(start + length - 1) + "]";
-    if (!begin_row(name, true, start == first && ancestors_.size() <= open_levels_ + 1)) continue;
+    if (!begin_row(name, true, start == first && ancestors_.size() <= panel_.options.open_levels)) continue;
     draw_range(container, start, length);
     ImGui::TreePop();
   }

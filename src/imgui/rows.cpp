@@ -136,7 +136,7 @@ void Walk::draw_children(View value) {
 bool Walk::row(std::string_view name, const Node& node, bool is_removable) {
   const std::vector<Node> layers = layers_of(node);
   const Node& innermost = layers.back();
-  const bool is_open = begin_row(name, has_children(innermost), ancestors_.size() <= open_levels_);
+  const bool is_open = begin_row(name, has_children(innermost), ancestors_.size() <= panel_.options.open_levels);
   const ImGuiID own_row = row_;
   if (wants_tooltip()) explain_row(node, innermost.value);
 

@@ -148,7 +148,6 @@ class Walk {
   std::vector<Step> steps_;
   std::vector<Ancestor> ancestors_;
   ImGuiID row_ = 0;
-  std::size_t open_levels_ = panel_.options.open_levels;
   std::optional<Request> request_;
 };
 
