@@ -42,10 +42,10 @@ Argument blank_argument(std::string_view name, const Type& type) {
   return {std::string(name), editable_type(type).create().value_or({})};
 }
 
-std::vector<Argument> arguments_for(const Overload* overload) {
-  if (!overload) return {{"arguments", Array()}};
+std::vector<Argument> arguments_for(const Signature& signature) {
+  if (!signature.parameters) return {{"arguments", Array()}};
   std::vector<Argument> arguments;
-  for (const Parameter& parameter : overload->parameters)
+  for (const Parameter& parameter : *signature.parameters)
     arguments.push_back(argument_for(parameter, arguments.size()));
   return arguments;
 }

@@ -53,8 +53,8 @@ double tidy(double number, double per_pixel) {
 template <class Number>
 bool edit_number(Number& number, ImGuiDataType type, const Metadata& metadata) {
   using Limits = std::numeric_limits<Number>;
-  const Result<Number> minimum = metadata.minimum.as<Number>(), maximum = metadata.maximum.as<Number>();
-  const Number low = minimum.value_or(Limits::lowest()), high = maximum.value_or(Limits::max());
+  const auto limit = [](View stated, Number end) { return stated.is_void() ? end : stated.as<Number>().value_or(end); };
+  const Number low = limit(metadata.minimum, Limits::lowest()), high = limit(metadata.maximum, Limits::max());
   const auto size = [](Number each) { return std::abs(static_cast<double>(each)); };
   const bool slides = metadata.has_range() && low < high && std::max(size(low), size(high)) <= widest_slider;
   const double per_pixel = slides ? (static_cast<double>(high) - static_cast<double>(low)) / ImGui::CalcItemWidth()

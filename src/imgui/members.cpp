@@ -7,40 +7,22 @@
 namespace ilk::imgui::detail {
 namespace {
 
-bool take_the_same(const Overload& a, const Overload& b) {
-  return std::ranges::equal(a.parameters, b.parameters, std::equal_to<PassedType>());
-}
-
-/// The overloads that get a button. Of a const and non-const pair, only the one that C++ would call does.
-std::vector<const Overload*> offered_overloads(const Part& method, bool is_read_only) {
-  if (!method.member) return {nullptr};
-  std::vector<const Overload*> offered;
-  for (const Overload* overload : method.member->overloads()) {
-    if (overload->is_rvalue_only) continue;
-    const auto twin = std::ranges::find_if(offered, [&](auto* other) { return take_the_same(*other, *overload); });
-    if (twin == offered.end()) {
-      offered.push_back(overload);
-    } else if (overload->is_const == is_read_only) {
-      *twin = overload;
-    }
-  }
-  return offered;
-}
-
 /// Puts the next button beside the last one, if it fits.
 void flow(float width, float right_edge) {
   const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
   if (ImGui::GetItemRectMax().x + gap + width <= right_edge) ImGui::SameLine(0, gap);
 }
 
-std::string label_of(const Part& method, const Overload* overload) {
-  return overload && overload->parameters.empty() ? method.name : method.name + "...";
+bool needs_form(const Signature& signature) { return !signature.parameters || !signature.parameters->empty(); }
+
+std::string label_of(const Part& method, const Signature& signature) {
+  return needs_form(signature) ? method.name + "..." : method.name;
 }
 
-/// The values that a form gives to a call. A method with no signature takes the elements of the form's one list.
-std::vector<Value> values_of(const std::vector<Argument>& arguments, const Overload* overload) {
+/// What a form gives to a call. These are copies, so that the form keeps what was typed.
+std::vector<Value> values_of(const std::vector<Argument>& arguments, const Signature& signature) {
   std::vector<Value> values;
-  if (!overload) {
+  if (!signature.parameters) {
     const Result<Array> list = Array::from(arguments.front().value);
     for (const View each : *list) values.push_back(each.copy().value_or(Value(each)));
     return values;
@@ -50,6 +32,17 @@ std::vector<Value> values_of(const std::vector<Argument>& arguments, const Overl
     values.push_back(to_pass(argument.value).copy().value_or(argument.value));
   }
   return values;
+}
+
+Result<Value> call_method(View object, const Part& method, const Signature& signature, const std::vector<Value>& values) {
+  std::vector<View> views;
+  for (const Value& value : values) {
+    const bool is_lent = !signature.parameters || (*signature.parameters)[views.size()].passing == Passing::reference;
+    views.push_back(is_lent ? value.view() : value.view().movable());
+  }
+  // A run-time class may override a compiled method.
+  if (object.type().is_run_time_class()) return object.call_with(method.name, {views});
+  return method.member->call_with(object, {views});
 }
 
 }  // namespace
@@ -73,35 +66,27 @@ void Walk::draw_part(View object, const Part& part) {
   if (row(part.name, node, is_removable)) propose(Action::remove);
 }
 
-void Walk::draw_method(View object, const Part& method, const Overload* overload) {
-  const bool is_const = overload && (overload->is_const || overload->is_static);
+void Walk::draw_method(View object, const Part& method, const Signature& signature) {
   bool is_pressed = false;
   {
-    const DisabledScope disabled(!is_const && object.is_read_only());
-    is_pressed = text_button(label_of(method, overload));
+    const DisabledScope disabled(!signature.is_const && object.is_read_only());
+    is_pressed = text_button(label_of(method, signature));
   }
-  if (overload && wants_tooltip()) tooltip(overload->metadata->doc, overload->signature());
+  if (signature.overload && wants_tooltip()) tooltip(signature.overload->metadata->doc, signature.overload->signature());
 
-  const std::vector<Argument> none;
-  const auto make_arguments = [&] { return arguments_for(overload); };
-  const bool needs_form = !overload || !overload->parameters.empty();
-  const std::vector<Argument>* given = needs_form   ? form(is_pressed, "Call", make_arguments)
-                                       : is_pressed ? &none
-                                                    : nullptr;
-  Request* request = given ? propose(Action::call) : nullptr;
-  if (!request) return;
-  request->change.method = method.name;
-  request->is_const = is_const;
-  request->call = [method, overload, values = values_of(*given, overload)](View self) {
-    std::vector<View> views;
-    for (const Value& value : values) {
-      const bool is_kept = !overload || overload->parameters[views.size()].passing == Passing::reference;
-      views.push_back(is_kept ? value.view() : value.view().movable());
-    }
-    // An instance of a run-time class may override a compiled method.
-    return self.type().is_run_time_class() ? self.call_with(method.name, {views})
-                                           : method.member->call_with(self, {views});
-  };
+  std::vector<Value> values;
+  if (needs_form(signature)) {
+    const std::vector<Argument>* given = form(is_pressed, "Call", [&] { return arguments_for(signature); });
+    if (!given) return;
+    values = values_of(*given, signature);
+  } else if (!is_pressed) {
+    return;
+  }
+  if (Request* request = propose(Action::call)) {
+    request->change.method = method.name;
+    request->is_const = signature.is_const;
+    request->call = [=](View self) { return call_method(self, method, signature, values); };
+  }
 }
 
 void Walk::draw_add_attribute() {
@@ -134,11 +119,12 @@ void Walk::draw_members(View object) {
   bool is_first = true;
   for (const Part& part : parts) {
     if (part.sort != Part::Sort::method) continue;
-    for (const Overload* overload : offered_overloads(part, object.is_read_only())) {
+    for (const Signature& signature : signatures_of(object, part)) {
       // A reload gives an overload a new address, and so a new form.
-      const IdScope button_id(hash_text(part.name) + reinterpret_cast<std::uintptr_t>(overload));
-      if (!std::exchange(is_first, false)) flow(button_width(label_of(part, overload)), right_edge);
-      draw_method(object, part, overload);
+      const void* origin = signature.overload ? static_cast<const void*>(signature.overload) : part.member;
+      const IdScope button_id(hash_text(part.name) + reinterpret_cast<std::uintptr_t>(origin));
+      if (!std::exchange(is_first, false)) flow(button_width(label_of(part, signature)), right_edge);
+      draw_method(object, part, signature);
     }
   }
   draw_notice();

@@ -59,6 +59,14 @@ void add_attributes(std::vector<Part>& parts, View instance) {
   std::ranges::sort(parts.begin() + first_own, parts.end(), {}, &Part::name);
 }
 
+/// Only the methods that take a copy of their object are in the method set of the type itself.
+Signature composed_signature(const Type& owner, const Member& method) {
+  if (is_variadic(method.type()).value_or(true)) return {};
+  std::vector<Parameter> parameters;
+  for (const PassedType& each : method.type().parameters()) parameters.push_back({each, {}, false, {}, nullptr});
+  return {std::move(parameters), method_by_name(owner, method.name()).ok()};
+}
+
 }  // namespace
 
 bool is_leaf(const Type& type) {
@@ -78,7 +86,11 @@ Value real_object(View object) {
 
 std::vector<Part> parts_of(View object) {
   std::vector<Part> parts;
-  for (const Member* member : object.type().members()) add_member(parts, *member);
+  // Unlike `members`, `fields` does not repeat what an embedded field promotes.
+  for (const Member* field : object.type().fields()) add_member(parts, *field);
+  for (const Member* member : object.type().members()) {
+    if (member->is_static() || member->kind() == MemberKind::function) add_member(parts, *member);
+  }
   if (object.type().is_run_time_class()) add_attributes(parts, object);
   return parts;
 }
@@ -104,6 +116,25 @@ Result<void> write_part(View object, const Part& part, View value) {
   }
   if (!object.type().is_run_time_class()) return part.member->set(object, value);
   return looks_like_path(part.name) ? dict_set(object, part.name, value) : object.set(part.name, value);
+}
+
+std::vector<Signature> signatures_of(View object, const Part& method) {
+  if (!method.member) return {Signature()};
+  if (method.member->overloads().empty()) return {composed_signature(object.type(), *method.member)};
+  std::vector<Signature> found;
+  for (const Overload* overload : method.member->overloads()) {
+    if (overload->is_rvalue_only) continue;
+    Signature signature{overload->parameters, overload->is_const || overload->is_static, overload};
+    const auto twin = std::ranges::find_if(found, [&](const Signature& other) {
+      return std::ranges::equal(*other.parameters, overload->parameters, std::equal_to<PassedType>());
+    });
+    if (twin == found.end()) {
+      found.push_back(std::move(signature));
+    } else if (overload->is_const == object.is_read_only()) {
+      *twin = std::move(signature);
+    }
+  }
+  return found;
 }
 
 bool is_written_back(const Part& part, View value) {

@@ -1,6 +1,8 @@
 // The named parts of an object, whatever made its class, and how each is read and written.
 #pragma once
 
+#include <optional>
+
 #include <ilk/imgui/change.hpp>
 
 namespace ilk::imgui::detail {
@@ -20,6 +22,13 @@ struct Part {
   bool is_settable = false;
 };
 
+/// One way to call a method.
+struct Signature {
+  std::optional<std::vector<Parameter>> parameters = {};  ///< Absent if it takes whatever it is given.
+  bool is_const = false;                                  ///< Whether it leaves its object alone.
+  const Overload* overload = nullptr;                     ///< Null unless it is compiled.
+};
+
 /// A value that one edit replaces whole: a bool, a number, an enum or text.
 bool is_leaf(const Type& type);
 /// A value whose parts have names.
@@ -30,6 +39,9 @@ Value real_object(View object);
 std::vector<Part> parts_of(View object);
 Result<Value> read_part(View object, const Part& part);
 Result<void> write_part(View object, const Part& part, View value);
+
+/// Of a const and a non-const overload that take the same, only the one that C++ would call on `object` is listed.
+std::vector<Signature> signatures_of(View object, const Part& method);
 
 /// Whether an edit of `value`, or of anything in it, is made on a copy that then goes to the part's setter.
 bool is_written_back(const Part& part, View value);

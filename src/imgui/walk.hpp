@@ -22,8 +22,8 @@ struct Argument {
 };
 
 Argument blank_argument(std::string_view name, const Type& type);
-/// For a method that has no signature, and so no overload, it is one list of values.
-std::vector<Argument> arguments_for(const Overload* overload);
+/// A method whose parameters are not known gets one list of values.
+std::vector<Argument> arguments_for(const Signature& signature);
 
 struct Form {
   std::vector<Argument> arguments;
@@ -129,7 +129,7 @@ class Walk {
   void draw_members(View object);
   void draw_part(View object, const Part& part);
   void draw_add_attribute();
-  void draw_method(View object, const Part& method, const Overload* overload);
+  void draw_method(View object, const Part& method, const Signature& signature);
 
   // forms.cpp
   /// The popup that belongs to the last button. Gives the arguments when the user submits them.

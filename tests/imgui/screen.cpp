@@ -12,10 +12,11 @@ Screen::Screen(View inspected, const imgui::InspectorOptions& options) : root(in
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
-  io.DisplaySize = {1000, 4000};
+  io.DisplaySize = {1000, 8000};
   io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures | ImGuiBackendFlags_RendererHasVtxOffset;
   io.ConfigInputTrickleEventQueue = false;
   io.MouseDoubleClickTime = 0;
+  ImGui::GetStyle().IndentSpacing = 2;  // So that deep rows stay in their column.
   frames();
 }
 

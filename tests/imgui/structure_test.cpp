@@ -67,9 +67,10 @@ TEST_F(Inspecting, ElementsThatHaveNoAddressAreEditedAndRemoved) {
 }
 
 TEST_F(Inspecting, AnArrayAndAConstVectorHaveNoButtons) {
-  std::pair<std::array<int, 1>, const std::vector<int>> both{{1}, {2}};
+  std::pair<const std::vector<int>, std::array<int, 1>> both{{1}, {2}};
   const Screen screen{View(both)};
 
+  EXPECT_EQ(screen.value_of("first"), "1 item");
   EXPECT_EQ(screen.value_of("second"), "1 item");
   EXPECT_FALSE(screen.shows("+"));
   EXPECT_FALSE(screen.shows("×"));
@@ -265,8 +266,8 @@ TEST_F(Inspecting, ALongChainStopsAtTheLimitOfDepth) {
   for (int id = 0; id < 300; ++id) head = std::make_shared<Node>(Node{id, head, {}});
   const Screen screen(View(*head), {.open_levels = 1000});
 
-  EXPECT_LT(ImGui::GetDrawData()->TotalVtxCount, 100'000);
-  EXPECT_TRUE(screen.shows("299"));
+  EXPECT_TRUE(screen.shows("200"));
+  EXPECT_FALSE(screen.shows("199"));
 }
 
 TEST_F(Inspecting, UnsetPointersViewsAndUnionsAreNotFollowed) {
@@ -328,6 +329,16 @@ TEST_F(Inspecting, AComposedTypeIsEditedLikeACompiledOne) {
   EXPECT_TRUE(screen.beside("secret").at(0).is_disabled);
   for (int turn = 0; turn < 4; ++turn) screen.undo();
   EXPECT_EQ(text_of(head), blank);
+}
+
+TEST_F(Inspecting, APromotedFieldIsShownOnceInTheFieldThatHoldsIt) {
+  const ilk::Value outer = ilk::struct_of({{"base", type_of<Point>(), {}, true}}).value().create().value();
+  Screen screen(outer);
+
+  screen.type("x", "2");
+
+  EXPECT_EQ(screen.last_change(), "base.x: 0 -> 2");
+  EXPECT_THAT(screen.all_text(), testing::Not(testing::ContainsRegex("\nx\n.*\nx\n")));
 }
 
 TEST_F(Inspecting, AStructFromCIsEditedLikeACompiledOne) {
