@@ -14,7 +14,7 @@ std::vector<const Type*> candidates_for(const Type& wrapper) {
     for (const PassedType& alternative : wrapper.alternatives()) found.push_back(alternative.type);
     return found;
   }
-  if (wrapper == type_of<Value>())
+  if (wrapper == any_type())
     return {&type_of<bool>(), &type_of<std::int64_t>(), &type_of<double>(), &type_of<std::string>()};
   if (wrapper.kind() == Kind::interface) {
     found = implementers(wrapper).value_or({});

@@ -34,7 +34,8 @@ std::vector<Value> values_of(const std::vector<Argument>& arguments, const Signa
   return values;
 }
 
-Result<Value> call_method(View object, const Part& method, const Signature& signature, const std::vector<Value>& values) {
+Result<Value> call_method(View object, const Part& method, const Signature& signature,
+                          const std::vector<Value>& values) {
   std::vector<View> views;
   for (const Value& value : values) {
     const bool is_lent = !signature.parameters || (*signature.parameters)[views.size()].passing == Passing::reference;
@@ -72,7 +73,8 @@ void Walk::draw_method(View object, const Part& method, const Signature& signatu
     const DisabledScope disabled(!signature.is_const && object.is_read_only());
     is_pressed = text_button(label_of(method, signature));
   }
-  if (signature.overload && wants_tooltip()) tooltip(signature.overload->metadata->doc, signature.overload->signature());
+  if (signature.overload && wants_tooltip())
+    tooltip(signature.overload->metadata->doc, signature.overload->signature());
 
   std::vector<Value> values;
   if (needs_form(signature)) {
@@ -94,7 +96,7 @@ void Walk::draw_add_attribute() {
   begin_row("", false);
   ImGui::TableNextColumn();
   const std::vector<Argument>* given = form(text_button("add attribute..."), "Add", [] {
-    return std::vector{blank_argument("name", type_of<std::string>()), blank_argument("value", type_of<Value>())};
+    return std::vector{blank_argument("name", type_of<std::string>()), blank_argument("value", any_type())};
   });
   if (given) {
     const Result<View> content = given->back().value.elem();

@@ -25,7 +25,7 @@ void add_member(std::vector<Part>& parts, const Member& member) {
     return;
   } else if (member.is_overlapping()) {
     add(Part::Sort::overlapping);
-  } else if (member.owner().is_run_time_class() && member.type() == type_of<Value>()) {
+  } else if (member.owner().is_run_time_class() && member.type() == any_type()) {
     add(Part::Sort::held);
   } else {
     add(member.kind() == MemberKind::property || member.bit_width() != 0 ? Part::Sort::computed : Part::Sort::placed);

@@ -29,6 +29,9 @@ struct Signature {
   const Overload* overload = nullptr;                     ///< Null unless it is compiled.
 };
 
+/// The type of `Value`. Naming it with `type_of` would need RTTI, which many hosts turn off.
+inline const Type& any_type() { return *interface_of({}); }
+
 /// A value that one edit replaces whole: a bool, a number, an enum or text.
 bool is_leaf(const Type& type);
 /// A value whose parts have names.
