@@ -1,7 +1,7 @@
 // Reloading and migration, for C.
 #include <ilk/module/reload.hpp>
 
-#include "capi/boundary.hpp"
+#include <ilk/capi/boundary.hpp>
 
 using namespace ilk;
 using namespace ilk::capi;

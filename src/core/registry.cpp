@@ -137,9 +137,11 @@ void TypeNames::Entry::drop_lapsed() const {
 
 void TypeNames::add(std::string_view name, const Type& type, std::string_view origin, const Binary* giver) {
   const Entry* known = entry_for(name);
-  Meaning& meaning = make_immortal<Meaning>(&type, origin, giver, known ? known->meanings : nullptr);
+  Meaning& meaning = make_immortal<Meaning>(&type, origin, giver, nullptr);
   if (!known) return entries_.insert(make_immortal<Entry>(Name(name), &type, &meaning));
-  known->meanings = &meaning;
+  Meaning** end = &known->meanings;
+  while (*end) end = &(*end)->next;
+  *end = &meaning;
   known->drop_lapsed();
 }
 
@@ -154,8 +156,9 @@ Result<const Type&> TypeNames::get(std::string_view name, std::string_view place
   return Error::adopt(guarded([&] {
     const auto lock = lock_registry();
     if (const Entry* entry = entry_for(name); entry && entry->rival()) {
-      return fail(ErrorKind::ambiguous, {in_quotes(name), " is the name of different types in ", entry->rival()->origin,
-                                         " and ", entry->meanings->origin, "; look it up through its module"});
+      return fail(ErrorKind::ambiguous,
+                  {in_quotes(name), " is the name of different types in ", entry->meanings->origin, " and ",
+                   entry->rival()->origin, "; look it up through its module"});
     }
     const auto suggest = [this, name = std::string(name)] {
       std::vector<std::string_view> names;

@@ -34,9 +34,9 @@ class TypeNames {
   struct Entry {
     Name name;
     mutable std::atomic<const Type*> type;  // Null unless the meanings agree on one.
-    mutable Meaning* meanings;              // Newest first. Needs the lock.
+    mutable Meaning* meanings;              // Oldest first. Needs the lock.
 
-    /// The first meaning that differs from the newest, or null.
+    /// The first meaning that differs from the oldest, or null.
     [[nodiscard]] const Meaning* rival() const;
     void drop_lapsed() const;
 
