@@ -1,0 +1,107 @@
+// JSON into and out of full typed structs, from the files in the folder that ILK_DATA names.
+//
+// A read fills a new struct, and its destruction is timed too. A write reuses its buffer. The rows give the time for
+// one byte of the text that was read or written.
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include <ilk/json.hpp>
+
+#include "corpus.hpp"
+#include "harness.hpp"
+#include "peer.hpp"
+
+namespace bench {
+namespace {
+
+/// The peer cannot rename a member, so it gets the key as the member is spelt.
+std::string with_key(std::string text, std::string_view from, std::string_view to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos;) text.replace(at, from.size(), to);
+  text.reserve(text.size() + 128);
+  return text;
+}
+
+template <class T>
+struct Document {
+  explicit Document(const std::string& name) {
+    static const ilk::Module module = ilk::load(ILK_BENCH_CORPUS).value();
+    const char* folder = std::getenv("ILK_DATA");
+    std::ostringstream contents;
+    contents << std::ifstream(std::string(folder ? folder : ".") + "/json-bench/" + name + ".json").rdbuf();
+    peer_text = with_key(contents.str(), R"("protected":)", R"("Protected":)");
+    text = with_key(peer_text, R"("Protected":)", R"("protected":)");
+    peer::read(peer_text, expected);
+  }
+
+  /// Each side is checked by the other.
+  [[nodiscard]] bool is_right(const ilk::Handle& value) const { return ilk::deep_equal(value, ilk::View(expected)).value(); }
+
+  std::string text;
+  std::string peer_text;
+  T expected{};
+};
+
+template <class T>
+void read_with_ilk(benchmark::State& state, const Document<T>& document) {
+  const ilk::Type& type = ilk::type_of<T>();
+  measure(
+      state, [&](std::size_t) { return ilk::json::read(type, document.text).value(); },
+      [&](const ilk::Value& value, std::size_t) { return document.is_right(value); }, {.items = document.text.size()});
+}
+
+template <class T>
+void read_with_peer(benchmark::State& state, Document<T>& document) {
+  const ilk::Value ours = ilk::json::read(ilk::type_of<T>(), document.text).value();
+  const auto read = [&](std::size_t) {
+    T value{};
+    peer::read(document.peer_text, value);
+    return value;
+  };
+  measure(
+      state, read, [&](const T& value, std::size_t) { return ilk::deep_equal(ours, ilk::View(value)).value(); },
+      {.items = document.text.size()});
+}
+
+template <class T>
+void write_with_ilk(benchmark::State& state, const Document<T>& document) {
+  std::string text;
+  const auto write = [&](std::size_t) {
+    ilk::json::write_to(text, ilk::View(document.expected)).value();
+    return text.size();
+  };
+  const auto reads_back = [&](std::size_t, std::size_t) {
+    std::string for_peer = with_key(text, R"("protected":)", R"("Protected":)");
+    T value{};
+    peer::read(for_peer, value);
+    return document.is_right(ilk::View(value));
+  };
+  measure(state, write, reads_back, {.items = write(0)});
+}
+
+template <class T>
+void write_with_peer(benchmark::State& state, const Document<T>& document) {
+  const auto write = [&](std::size_t) { return peer::write(document.expected); };
+  const auto reads_back = [&](std::string_view text, std::size_t) {
+    const std::string for_ilk = with_key(std::string(text), R"("Protected":)", R"("protected":)");
+    return document.is_right(ilk::json::read(ilk::type_of<T>(), for_ilk).value());
+  };
+  measure(state, write, reads_back, {.items = write(0).size()});
+}
+
+#define JSON_ROWS(name, Root)                                       \
+  Document<corpus::Root>& name() {                                  \
+    static Document<corpus::Root> document(#name);                  \
+    return document;                                                \
+  }                                                                 \
+  BENCH(read_##name, ilk) { read_with_ilk(state, name()); }         \
+  BENCH(read_##name, simdjson) { read_with_peer(state, name()); }   \
+  BENCH(write_##name, ilk) { write_with_ilk(state, name()); }       \
+  BENCH(write_##name, simdjson) { write_with_peer(state, name()); }
+
+JSON_ROWS(twitter, Twitter)
+JSON_ROWS(citm_catalog, Catalog)
+JSON_ROWS(canada, Canada)
+
+}  // namespace
+}  // namespace bench
