@@ -15,6 +15,8 @@ target_compile_definitions(ilk-bench PRIVATE ILK_BENCH_MODEL="$<TARGET_FILE:mode
 target_link_libraries(ilk-bench PRIVATE ilk::ilk benchmark::benchmark EnTT::EnTT)
 add_dependencies(ilk-bench model widgets)
 
+add_subdirectory(json)
+
 # The rows against CPython's C API, as an extension that native.py loads into the python executable.
 file(GLOB cpython_workloads CONFIGURE_DEPENDS cpython/*.cpp)
 Python_add_library(ilk_bench MODULE ${cpython_workloads})

@@ -1,6 +1,7 @@
 """Times ilk beside its peers. Rows go to standard output, and ratios against the targets to standard error."""
 
 import argparse
+import os
 import subprocess
 import sys
 import tomllib
@@ -8,10 +9,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from describing import DescribingSuite
+from documents import JsonSuite
 from native import CPythonSuite, NativeSuite
 from suite import BenchError, Row, Suite
 
 TARGETS = Path(__file__).with_name("targets.toml")
+DATA = os.environ.get("ILK_DATA", Path(__file__).resolve().parents[2] / "shared" / "data")
 
 C_EXTRA_NS = 2  # How much longer than from C++ an operation may take through the C API.
 
@@ -24,7 +27,7 @@ def summary(rows: Sequence[Row]) -> Iterator[str]:
     """Compares each of our rows with its target's peer, or else with the best peer that is not the floor."""
     targets = tomllib.loads(TARGETS.read_text())
     for ours in filter(is_ours, rows):
-        peers = {row.peer: row.value for row in rows if row.workload == ours.workload and not is_ours(row)}
+        peers = {row.peer: row.cost for row in rows if row.workload == ours.workload and not is_ours(row)}
         peers.pop("floor", None)
         if not peers:
             continue
@@ -35,7 +38,7 @@ def summary(rows: Sequence[Row]) -> Iterator[str]:
             continue
         target = targets.get(ours.workload)
         peer = target["peer"] if target else min(peers, key=peers.__getitem__)
-        ratio = peers[peer] / ours.value
+        ratio = peers[peer] / ours.cost
         verdict = f"target {target['ratio']:3g}x  {'met' if ratio >= target['ratio'] else 'SHORT'}" if target else ""
         yield f"{ours.workload:26}{ours.peer:12}{ratio:6.2f}x {peer:15}{verdict}".rstrip()
 
@@ -52,6 +55,7 @@ def argument_parser() -> argparse.ArgumentParser:
     parser.add_argument("--list", action="store_true", help="name the workloads and stop")
     parser.add_argument("--repetitions", type=positive, default=150, help="short runs to take the best of (150)")
     parser.add_argument("--classes", type=positive, default=100, help="classes for the cost of describing (100)")
+    parser.add_argument("--data", type=Path, default=DATA, help="the folder that has json-bench/ (../shared/data)")
     parser.add_argument("--build-dir", type=Path, required=True, help=argparse.SUPPRESS)
     return parser
 
@@ -62,6 +66,7 @@ def main() -> None:
     suites: list[Suite] = [
         NativeSuite(options.build_dir, options.repetitions),
         CPythonSuite(options.build_dir, options.repetitions),
+        JsonSuite(options.build_dir, options.repetitions, options.data),
         DescribingSuite(options.build_dir, options.classes),
     ]
 

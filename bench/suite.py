@@ -5,12 +5,16 @@ from typing import NamedTuple, Protocol
 
 
 class Row(NamedTuple):
-    """One measurement. A smaller value is better."""
+    """One measurement. A smaller value is better, unless it is a rate."""
 
     workload: str
     peer: str
     value: float
     unit: str
+
+    @property
+    def cost(self) -> float:
+        return 1 / self.value if self.unit.endswith("/s") else self.value
 
 
 class BenchError(Exception):
