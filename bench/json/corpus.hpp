@@ -50,7 +50,8 @@ struct User {
   Text profile_image_url, profile_image_url_https;
   MaybeText profile_banner_url;
   Text profile_link_color, profile_sidebar_border_color, profile_sidebar_fill_color, profile_text_color;
-  bool profile_use_background_image, default_profile, default_profile_image, following, follow_request_sent, notifications;
+  bool profile_use_background_image, default_profile, default_profile_image, following, follow_request_sent,
+      notifications;
 };
 
 struct Hashtag {

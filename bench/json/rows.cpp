@@ -35,7 +35,9 @@ struct Document {
   }
 
   /// Each side is checked by the other.
-  [[nodiscard]] bool is_right(const ilk::Handle& value) const { return ilk::deep_equal(value, ilk::View(expected)).value(); }
+  [[nodiscard]] bool is_right(const ilk::Handle& value) const {
+    return ilk::deep_equal(value, ilk::View(expected)).value();
+  }
 
   std::string text;
   std::string peer_text;
@@ -58,9 +60,8 @@ void read_with_peer(benchmark::State& state, Document<T>& document) {
     peer::read(document.peer_text, value);
     return value;
   };
-  measure(
-      state, read, [&](const T& value, std::size_t) { return ilk::deep_equal(ours, ilk::View(value)).value(); },
-      {.items = document.text.size()});
+  measure(state, read, [&](const T& value, std::size_t) { return ilk::deep_equal(ours, ilk::View(value)).value(); },
+          {.items = document.text.size()});
 }
 
 template <class T>
@@ -89,14 +90,14 @@ void write_with_peer(benchmark::State& state, const Document<T>& document) {
   measure(state, write, reads_back, {.items = write(0).size()});
 }
 
-#define JSON_ROWS(name, Root)                                       \
-  Document<corpus::Root>& name() {                                  \
-    static Document<corpus::Root> document(#name);                  \
-    return document;                                                \
-  }                                                                 \
-  BENCH(read_##name, ilk) { read_with_ilk(state, name()); }         \
-  BENCH(read_##name, simdjson) { read_with_peer(state, name()); }   \
-  BENCH(write_##name, ilk) { write_with_ilk(state, name()); }       \
+#define JSON_ROWS(name, Root)                                     \
+  Document<corpus::Root>& name() {                                \
+    static Document<corpus::Root> document(#name);                \
+    return document;                                              \
+  }                                                               \
+  BENCH(read_##name, ilk) { read_with_ilk(state, name()); }       \
+  BENCH(read_##name, simdjson) { read_with_peer(state, name()); } \
+  BENCH(write_##name, ilk) { write_with_ilk(state, name()); }     \
   BENCH(write_##name, simdjson) { write_with_peer(state, name()); }
 
 JSON_ROWS(twitter, Twitter)

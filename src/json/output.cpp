@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+// GCC 16 warns of a branch in fmt that only a null position would take.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
 #include <fmt/compile.h>
+#pragma GCC diagnostic pop
 
 #include "document.hpp"
 

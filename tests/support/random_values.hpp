@@ -67,15 +67,15 @@ class RandomValues {
   }
 
   const Type& key_type() {
-    return one_of<bool, std::int8_t, std::int16_t, std::int32_t, std::int64_t, std::uint8_t, std::uint16_t, std::uint32_t,
-                  std::uint64_t, std::string, std::string>();
+    return one_of<bool, std::int8_t, std::int16_t, std::int32_t, std::int64_t, std::uint8_t, std::uint16_t,
+                  std::uint32_t, std::uint64_t, std::string, std::string>();
   }
   const Type& real_type() { return one_of<float, double>(); }
   const Type& standard_type() {
     return one_of<std::optional<int>, std::optional<std::string>, std::vector<std::uint8_t>, std::vector<bool>,
                   std::list<float>, std::set<std::string>, std::map<double, bool>, std::pair<int, std::string>,
-                  std::variant<bool, std::string>, std::variant<std::int64_t, double>, std::complex<double>, Microseconds,
-                  std::chrono::milliseconds>();
+                  std::variant<bool, std::string>, std::variant<std::int64_t, double>, std::complex<double>,
+                  Microseconds, std::chrono::milliseconds>();
   }
 
   std::uint64_t bits(const Type& type) {
@@ -88,14 +88,16 @@ class RandomValues {
   template <class Real, class Bits>
   Real real() {
     const Real any = std::bit_cast<Real>(static_cast<Bits>(bits(type_of<Real>())));
-    if (below(3) == 0 || !std::isfinite(any) || (fits_sql_ && any == 0)) return static_cast<Real>(below(2000)) / 8 - 100;
+    if (below(3) == 0 || !std::isfinite(any) || (fits_sql_ && any == 0))
+      return static_cast<Real>(below(2000)) / 8 - 100;
     return any;
   }
 
   std::string text() {
     using namespace std::string_view_literals;
-    constexpr std::string_view pieces[] = {"a",  "Z",    " ",    "\"",     "\\",     "/",          "'",     "\n",
-                                           "12", "\0"sv, "\x1f", "\u00e9", "\u20ac", "\U0001f600", "$type", "eleven long"};
+    constexpr std::string_view pieces[] = {"a",      "Z",          " ",     "\"",         "\\",   "/",
+                                           "'",      "\n",         "12",    "\0"sv,       "\x1f", "\u00e9",
+                                           "\u20ac", "\U0001f600", "$type", "eleven long"};
     std::string made;
     for (std::size_t count = below(3) == 0 ? below(20) : below(3); count != 0; --count)
       made += pieces[below(std::size(pieces))];
@@ -140,9 +142,12 @@ class RandomValues {
       default:
         for (std::size_t count = below(5); count != 0; --count) {
           Value element = value(*type.elem());
-          if (type.kind() == Kind::slice) target.append(std::move(element)).value();
-          else if (type.kind() == Kind::set) target.insert(std::move(element)).value();
-          else target.put(value(*type.key()), std::move(element)).value();
+          if (type.kind() == Kind::slice)
+            target.append(std::move(element)).value();
+          else if (type.kind() == Kind::set)
+            target.insert(std::move(element)).value();
+          else
+            target.put(value(*type.key()), std::move(element)).value();
         }
     }
   }
