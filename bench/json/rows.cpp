@@ -25,7 +25,7 @@ std::string with_key(std::string text, std::string_view from, std::string_view t
 template <class T>
 struct Document {
   explicit Document(const std::string& name) {
-    static const ilk::Module module = ilk::load(ILK_BENCH_CORPUS).value();
+    ilk::load(ILK_BENCH_CORPUS).value();
     const char* folder = std::getenv("ILK_DATA");
     std::ostringstream contents;
     contents << std::ifstream(std::string(folder ? folder : ".") + "/json-bench/" + name + ".json").rdbuf();
