@@ -73,6 +73,7 @@ Headers find_headers(const Request& request, const Compiler& compiler, const Wor
   }
   for (const fs::path& file : std::set(included.begin(), included.end())) {
     if (files.contains(file) || std::ranges::count(headers.folders, file.parent_path().string())) {
+      headers.described.push_back(file);
       headers.size += fs::file_size(file);
     }
   }

@@ -11,7 +11,8 @@ struct Headers {
   Strings files;         ///< The named headers, in each spelling that the compiler has for them.
   Strings folders;       ///< Likewise, the folders of the included headers that --from adds.
   Paths included;        ///< Every file that a description reads, ilk's and the standard library's too.
-  std::size_t size = 0;  ///< The bytes in the headers that are described.
+  Paths described;       ///< Those of them that are described.
+  std::size_t size = 0;  ///< The bytes in those.
   /// Whether a named header is a system package's, which the compiler's own prefix may have in another version.
   bool from_system = false;
   /// A --from that would add the headers which the first one includes from its own folder. Empty if it has none.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "templates.hpp"
+
 namespace ilk::tool {
 namespace {
 
@@ -37,6 +39,18 @@ bool is_type_name(std::string_view text) {
   return awaited.empty() && std::ranges::any_of(text, is_name_character);
 }
 
+/// Whether `text` is a function's name with its parameters' types. The name may be an operator's.
+bool is_call(std::string_view text) {
+  const std::optional<NamedCall> call = parse_call(text);
+  if (!call || (!call->scope.empty() && !is_type_name(call->scope)) || !is_type_name("f<" + call->parameters + ">"))
+    return false;
+  const std::string symbol = call->name.starts_with("operator") ? call->name.substr(sizeof "operator" - 1) : "?";
+  const bool is_operator = symbol == "()" || symbol == "[]" ||
+                           (symbol.size() <= 3 && symbol.find_first_not_of("+-*/%^&|~!=<>") == std::string::npos &&
+                            !contains(symbol, "//") && !contains(symbol, "/*"));
+  return is_operator || is_type_name(call->name);
+}
+
 std::string selection_member(std::string_view name, Strings values) {
   if (values.empty()) return "";
   std::ranges::transform(values, values.begin(), string_literal);
@@ -57,6 +71,7 @@ std::string selection(const Request& request, const Headers& headers, const Omis
   source += selection_member("folders", headers.folders);
   source += selection_member("namespaces", request.namespaces);
   source += selection_member("excluded", request.excluded);
+  source += using_declarations(headers);
   source += "  static constexpr std::size_t share = " + std::to_string(share.number) +
             ", shares = " + std::to_string(share.count) + ";\n";
   source += "  static constexpr std::array<ilk::detail::cxx26::Omission, " +
@@ -107,7 +122,8 @@ void check_names(const Request& request) {
     if (!is_qualified_name(name)) reject("--namespace", name, "a name such as game or game::ai");
   }
   for (const std::string& type : request.types) {
-    if (!is_type_name(type)) reject("--type", type, "the name of a type, such as game::Grid<int, 8>");
+    if (is_type_name(type) || is_call(type)) continue;
+    reject("--type", type, "the name of a type, such as game::Grid<int, 8>, or a call, such as game::dot(Vec, Vec)");
   }
   for (const std::string& definition : request.definitions) {
     if (!is_identifier(definition.substr(0, definition.find_first_of("=(")))) {
@@ -136,12 +152,16 @@ std::string headers_source(const Headers& headers, std::string_view before) {
 
 std::string module_source(const Request& request, const Headers& headers, const Omissions& omissions, Share share) {
   std::string body = "  ilk_builder.reflect<IlkSelection>();\n";
+  Strings kept = request.types;
+  std::erase_if(kept, [&](const std::string& type) { return omissions.reason_to_drop(type_option + type); });
   for (const std::string& type : share.of(request.types)) {
     const std::string place = type_option + type;
     if (const std::string* reason = omissions.reason_to_drop(place)) {
       body += skipped_line(type, *reason);
     } else {
-      body += line_directive(place) + "  ilk_builder.reflect<^^" + type + ", IlkSelection>();\n";
+      body += line_directive(place) + describe_named(type);
+      const std::string operators = generated_place + "the operators of " + type;
+      if (!omissions.reason_to_drop(operators)) body += line_directive(operators) + describe_operators(type, kept);
     }
   }
   body += line_directive(own_place);
