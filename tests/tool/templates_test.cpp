@@ -68,6 +68,12 @@ TEST_F(Templates, UsingDeclarationsAreFoundInTheHeader) {
   EXPECT_EQ(counter.call("add", 4).value().as<int>().value(), 7);
 }
 
+TEST_F(Templates, ABaseThatIsAnInstanceNeedsNoNaming) {
+  const ilk::Value counter = make("algebra::WordCounter");
+  counter.set("total", 4).value();
+  EXPECT_EQ(counter.call("doubled").value().as<int>().value(), 8);
+}
+
 TEST(NamedCall, IsNeverCode) {
   for (const char* text : {"f(int); run(int)", "f(int)>(0); run(x)", "a::operator/*(int)", "f(\"x\")"}) {
     EXPECT_THAT(run_ilk({"build", "cstddef", "--type", text, "-o", "never.so"}), FailsWith("expected the name of a type"));

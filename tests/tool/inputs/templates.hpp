@@ -53,7 +53,13 @@ struct Counter {
   int total = 0;
 };
 
-struct WordCounter : Counter {
+template <class Derived>
+struct Doubling {
+  int doubled() const { return 2 * static_cast<const Derived*>(this)->total; }
+  int broken() const { return Derived::absent; }
+};
+
+struct WordCounter : Counter, Doubling<WordCounter> {
   using Counter::add;
   int add(const std::string& word) { return add(static_cast<int>(word.size())); }
 };

@@ -24,6 +24,11 @@ consteval bool is_templated(info scope) {
   return !is_namespace(scope) && (has_template_arguments(scope) || is_templated(parent_of(scope)));
 }
 
+/// The members of a base are the class's own to its users. An instance's may not compile, which needs another attempt.
+consteval bool describes_instance_as_base(const Filter& filter, info base) {
+  return filter.is_retried && has_template_arguments(base) && filter.has_file_of(template_of(base));
+}
+
 consteval bool is_begin(info member) {
   return has_identifier(member) && __builtin_strcmp(identifier_of(member).data(), "begin") == 0 && is_function(member);
 }
@@ -85,6 +90,7 @@ class Contents {
     for (const info base : bases_of(type, meta::access_context::unchecked())) {
       has_bases_ = true;
       if (is_public(base)) members.push_back(base);
+      if (is_public(base) && describes_instance_as_base(filter_, type_of(base))) types.push_back(type_of(base));
       if ((!is_public(base) || base_obstacle(base)) && has_state(type_of(base))) hide(base);
     }
   }

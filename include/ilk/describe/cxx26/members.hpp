@@ -104,10 +104,10 @@ ILK_INLINE void add_reflected_parameters(IlkScope* scope) {
   }
 }
 
-template <info base>
+template <class Selection, info base>
 void add_reflected_base(IlkScope* scope) {
   add_base<typename[:parent_of(base):], typename[:type_of(base):]>(scope);
-  if constexpr (has_template_arguments(type_of(base))) {
+  if constexpr (has_template_arguments(type_of(base)) && !describes_instance_as_base(filter_of<Selection>, type_of(base))) {
     add_skipped(scope, keep_text(qualified_name(type_of(base))),
                 "it is a base that is a template instance, whose members are described only if it is named");
   }
@@ -141,9 +141,7 @@ consteval Places batch(Elements list, std::size_t first) {
 
 template <info subject, info member>
 ILK_INLINE void add_usable_member(IlkScope* scope) {
-  if constexpr (is_base(member)) {
-    add_reflected_base<member>(scope);
-  } else if constexpr (is_function(member)) {
+  if constexpr (is_function(member)) {
     constexpr FunctionRecord record = function_record(subject, member);
     constexpr const char* name = is_constructor(member) ? nullptr : record_name(subject, member);
     scope->add(scope, record.head, name, record.uses, reinterpret_cast<IlkWord>(record.thunk));
@@ -182,6 +180,8 @@ ILK_INLINE void add_member(IlkScope* scope) {
   constexpr const info* member = contents_of<Selection, subject>.members.first + place;
   if constexpr (constexpr const char* reason = reason_to_skip<Selection>(subject, *member, ticket); reason != nullptr) {
     add_skipped(scope, keep_text(full_name(subject, *member)), reason);
+  } else if constexpr (is_base(*member)) {
+    add_reflected_base<Selection, *member>(scope);
   } else {
     add_usable_member<subject, *member>(scope);
   }
