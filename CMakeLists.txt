@@ -52,6 +52,7 @@ endif()
 if(ILK_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(corpus)
 endif()
 if(ILK_BUILD_BENCHMARKS)
   set(CMAKE_UNITY_BUILD OFF)  # Or what one workload has inlined would depend on the others.

@@ -12,10 +12,10 @@ class Templates : public testing::Test {
     Folder folder;
     Outcome outcome = [this] {
       Command command{"build", "templates.hpp", "-I", ILK_TEST_INPUTS, "-o", "algebra.so", "-j1"};
-      for (const char* named :
-           {"algebra::Point", "algebra::Pair<int>", "algebra::half<double>", "algebra::Point::Point(algebra::Pair<int>)",
-            "algebra::dot(algebra::Point, algebra::Point)", "algebra::Counter::as<double>()",
-            "algebra::Counter::operator[](const std::string&)", "algebra::dot(int)"}) {
+      for (const char* named : {"algebra::Point", "algebra::Pair<int>", "algebra::half<double>",
+                                "algebra::Point::Point(algebra::Pair<int>)",
+                                "algebra::dot(algebra::Point, algebra::Point)", "algebra::Counter::as<double>()",
+                                "algebra::Counter::operator[](const std::string&)", "algebra::dot(int)"}) {
         command.insert(command.end(), {"--type", named});
       }
       return run_ilk(command, folder.path());
@@ -76,7 +76,8 @@ TEST_F(Templates, ABaseThatIsAnInstanceNeedsNoNaming) {
 
 TEST(NamedCall, IsNeverCode) {
   for (const char* text : {"f(int); run(int)", "f(int)>(0); run(x)", "a::operator/*(int)", "f(\"x\")"}) {
-    EXPECT_THAT(run_ilk({"build", "cstddef", "--type", text, "-o", "never.so"}), FailsWith("expected the name of a type"));
+    EXPECT_THAT(run_ilk({"build", "cstddef", "--type", text, "-o", "never.so"}),
+                FailsWith("expected the name of a type"));
   }
 }
 
