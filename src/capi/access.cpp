@@ -2,7 +2,7 @@
 #include <bit>
 #include <cstring>
 
-#include "capi/boundary.hpp"
+#include <ilk/capi/boundary.hpp>
 
 using namespace ilk;
 using namespace ilk::capi;

@@ -1,5 +1,5 @@
 // Errors, on their way across the boundary and as C reads them.
-#include "capi/boundary.hpp"
+#include <ilk/capi/boundary.hpp>
 
 #include <algorithm>
 

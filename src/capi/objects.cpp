@@ -1,7 +1,7 @@
 // The objects layer, for C.
 #include <ilk/objects.hpp>
 
-#include "capi/boundary.hpp"
+#include <ilk/capi/boundary.hpp>
 
 using namespace ilk;
 using namespace ilk::capi;

@@ -5,7 +5,7 @@
 #include <ilk/reflect/relations.hpp>
 #include <ilk/reflect/values.hpp>
 
-#include "capi/boundary.hpp"
+#include <ilk/capi/boundary.hpp>
 
 using namespace ilk;
 using namespace ilk::capi;

@@ -3,7 +3,7 @@
 
 #include <ilk/describe/native_class.hpp>
 
-#include "capi/boundary.hpp"
+#include <ilk/capi/boundary.hpp>
 
 using namespace ilk;
 using namespace ilk::capi;

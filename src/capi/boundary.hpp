@@ -1,1 +1,0 @@
-#include <ilk/capi/boundary.hpp>
