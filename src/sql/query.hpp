@@ -1,0 +1,41 @@
+// A statement that is being read.
+#pragma once
+
+#include "reader.hpp"
+#include "session.hpp"
+
+namespace ilk::sql {
+
+class Query {
+ public:
+  /// Runs up to the first row, so that the columns are known and most failures come at once.
+  Query(std::shared_ptr<Session> session, std::string_view sql, const Arguments& arguments);
+  Query(const Query&) = delete;
+  ~Query();
+
+  [[nodiscard]] std::span<const std::string> columns() const { return *columns_; }
+
+  void expect(const Type& type);
+  bool next();
+  Value read(const Type& type);
+  void fill(View blank);
+
+ private:
+  enum class Position : std::uint8_t { before_first, on_row, at_end, failed };
+
+  /// Calls `use` with the reader for `type`, and names the row in its failure.
+  template <class Use>
+  auto with_row(const Type& type, Use use);
+
+  std::shared_ptr<Session> session_;
+  std::shared_ptr<Prepared> prepared_;  // Null once the statement has ended, so that it can be used again.
+  std::shared_ptr<const std::vector<std::string>> columns_;
+  std::shared_ptr<const Reader> reader_;
+  std::vector<Cell> row_;
+  std::size_t row_number_ = 0;
+  Position position_ = Position::before_first;
+  bool has_first_ = false;
+  bool is_reading_ = false;
+};
+
+}  // namespace ilk::sql
