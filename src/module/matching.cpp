@@ -33,8 +33,7 @@ bool has_unlisted_bytes(const Type& type) {
   }
   std::ranges::sort(listed, {}, &Stretch::begin);
   // Some field then has an `alignas`, and nothing says which.
-  const bool is_over_aligned =
-      type.align() > std::max(alignof(void*), std::ranges::max(listed, {}, &Stretch::align).align);
+  const bool is_over_aligned = type.align() > std::ranges::max(listed, {}, &Stretch::align).align;
   if (!has_virtual_base(type) && type.size() > 1) listed.push_back({type.size(), type.size(), type.align()});
 
   // A std::enable_shared_from_this need not be listed, and a base whose size is unknown speaks for itself.
