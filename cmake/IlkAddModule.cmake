@@ -27,7 +27,7 @@ endfunction()
 # The HEADERS form of ilk_add_module, whose arguments it reads. The module is an ordinary target that has `ilk build` in
 # place of its linker, so CMake works out its include folders, definitions and link line as for any other.
 function(_ilk_add_module_from_headers name)
-  if(NOT TARGET ilk::ilk-tool)
+  if(NOT TARGET ilk::tool)
     message(FATAL_ERROR "ilk_add_module(${name} HEADERS ...) needs the ilk command, which ILK_BUILD_TOOL adds")
   endif()
 
@@ -62,7 +62,7 @@ function(_ilk_add_module_from_headers name)
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/IlkRunBuild.cmake")
   add_library(${name} MODULE "${stem}.inputs")
   file(GENERATE OUTPUT "${stem}.cmake" CONTENT "
-set(tool [==[$<TARGET_FILE:ilk::ilk-tool>]==])
+set(tool [==[$<TARGET_FILE:ilk::tool>]==])
 set(gcc [==[${gcc}]==])
 set(options [==[${options}]==])
 set(folders [==[$<TARGET_PROPERTY:INCLUDE_DIRECTORIES>]==])
@@ -76,7 +76,7 @@ set(cxx_flags [==[${cxx_flags}]==])
   add_custom_command(
     OUTPUT "${stem}.inputs"
     COMMAND "${CMAKE_COMMAND}" -P "${script}" -- "--ilk-settings=${stem}.cmake" "--ilk-inputs=${stem}.inputs"
-    DEPENDS ilk::ilk-tool "${script}" "${stem}.cmake" ${files}
+    DEPENDS ilk::tool "${script}" "${stem}.cmake" ${files}
     DEPFILE "${stem}.inputs.d"
     COMMENT "Finding the headers of ${name}"
     VERBATIM)

@@ -27,9 +27,10 @@ std::string_view verb_for(Raw value) { return is_absent(value) ? "delete" : "set
 Value receiver_for(const Entry& entry, Raw instance) {
   if (is_absent(instance)) return {};
   const Layout& layout = state_of(instance.type()).layout;
-  if (layout.base_count == 1) return Value(View(instance));
+  if (layout.base_count == 1 && !entry.is_of_shim) return Value(View(instance));
   const Part& part = *std::ranges::find(layout.parts, entry.owner, &Part::owner);
-  const Raw place = Raw::of(*part.owner, instance.tag & Raw::read_only, instance.payload + part.base_offset());
+  const Raw place = Raw::of(entry.is_of_shim ? *part.stored : *part.owner, instance.tag & Raw::read_only,
+                            instance.payload + (entry.is_of_shim ? part.offset : part.base_offset()));
   return Value::adopt(borrow(place, instance.object()));
 }
 
@@ -201,7 +202,8 @@ Raw call_other_entry(const Entry& entry, Raw instance, const Type& type, const A
   if (entry.role == Role::static_method) return run_method(*entry.body, absent, entry.owner, arguments);
   if (!is_compiled_function(entry)) return invoke_and_release(bind_entry(entry, instance, type), arguments);
   if (is_absent(instance)) return call_unbound_member(*entry.member, arguments);
-  if (state_of(type).layout.base_count == 1) return call_as_base(*entry.member, instance, instance, arguments);
+  if (state_of(type).layout.base_count == 1 && !entry.is_of_shim)
+    return call_as_base(*entry.member, instance, instance, arguments);
   return call_as_base(*entry.member, receiver_for(entry, instance).raw(), instance, arguments);
 }
 

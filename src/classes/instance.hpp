@@ -27,8 +27,8 @@ Raw give_instance_away(Raw self);
 Raw begin_instance_copy(const Type& type);
 std::vector<std::pair<Value*, const Value*>> pair_dicts(Raw target, Raw source);
 
-inline ShimLink& link_in(Raw self, const Part& part) noexcept {
-  return *static_cast<ShimLink*>(pointer(self.payload + part.offset + part.shim->link_offset));
+inline IlkShimLink& link_in(Raw self, const Part& part) noexcept {
+  return *static_cast<IlkShimLink*>(pointer(self.payload + part.offset + part.shim->link_offset));
 }
 
 /// Ties the shims of a new instance to it. Fails if its class leaves a pure virtual function without an override.

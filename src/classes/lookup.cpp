@@ -53,6 +53,15 @@ Lookup::Lookup(std::span<const Type* const> mro) {
     for (const Member* member : std::span(table.members, table.member_mask + 1)) {
       if (member) entries.push_back({Name(member->name()), Role::none, position, &owner, nullptr, member});
     }
+    const std::vector<Part>& parts = state_of(*mro[0]).layout.parts;
+    const auto part = std::ranges::find(parts, &owner, &Part::owner);
+    if (part == parts.end() || !part->shim) continue;
+    const Table& added = table_of(*part->stored);
+    for (const Member* member : std::span(added.members, added.member_mask + 1)) {
+      if (!member || member->owner() != *part->stored || member->kind() != MemberKind::function) continue;
+      entries.push_back({Name(member->name()), Role::none, position, &owner, nullptr, member});
+      entries.back().is_of_shim = true;
+    }
   }
   index_.resize(std::bit_ceil(entries.size() * 3));
   mask_ = index_.size() - 1;

@@ -19,6 +19,7 @@ struct Entry {
   MethodBody* body = nullptr;       // Of a method, wrapped or not, or of a property's getter.
   const SlotState* slot = nullptr;  // Null for a slot that belongs to an unrelated class.
   const Entry* hidden = nullptr;    // The next of the same name.
+  bool is_of_shim = false;          // A method that only a subclass may call, whose object is the shim.
 };
 
 enum class Hook : std::uint8_t {

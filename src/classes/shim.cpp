@@ -1,7 +1,9 @@
 // Both ways through a shim: from C++ to an override, and from an override to the compiled base.
 #include <algorithm>
+#include <cstdio>
 
 #include "classes/instance.hpp"
+#include "core/function.hpp"
 #include "core/immortal.hpp"
 #include "core/registry.hpp"
 
@@ -26,6 +28,8 @@ struct BaseCall {
 
 thread_local constinit BaseCall base_call{};
 
+const Object* instance_of(const IlkShimLink& link) { return static_cast<const Object*>(link.ilk_instance); }
+
 const void* find_shimmed_instance(const void* object, const std::type_info& real) noexcept {
   const auto is_real = [&](const KnownShim& shim) { return same_key(*shim.record.rtti, real); };
   // Each generation of a reloaded module has a shim of the same name.
@@ -35,7 +39,7 @@ const void* find_shimmed_instance(const void* object, const std::type_info& real
   if (!shim) return nullptr;
   const std::ptrdiff_t offset_to_top = (*static_cast<const std::ptrdiff_t* const*>(object))[-2];
   const char* whole = static_cast<const char*>(object) + offset_to_top;
-  const Object* instance = reinterpret_cast<const ShimLink*>(whole + shim->record.link_offset)->ilk_instance;
+  const Object* instance = instance_of(*reinterpret_cast<const IlkShimLink*>(whole + shim->record.link_offset));
   return instance ? Heap::payload(*instance) : nullptr;
 }
 
@@ -46,6 +50,19 @@ bool is_overridden(Raw self, std::string_view text) {
   const Entry* entry = lookup_of(self.type()).find(name);
   return (entry && !entry->member) || !is_absent(find_in_dict(self, name));
 }
+
+constinit const IlkShimHost host{
+    [](const IlkShimLink* link, const IlkVirtual* function) -> int {
+      return static_cast<bool>(Override(*link, function->name));
+    },
+    [](const IlkShimLink* link, const IlkVirtual* function, const IlkWord* words, void* storage) {
+      return Override(*link, function->name).call(*function, words, storage);
+    },
+    [](const IlkVirtual* function) {
+      const std::string message(Error::adopt(guarded([]() -> Raw { throw; })).message());
+      std::fprintf(stderr, "ilk: the override of %s, which is noexcept, failed: %s\n", function->name, message.c_str());
+    },
+    [](const IlkShimLink* link) { instance_of(*link)->release(); }};
 
 }  // namespace
 
@@ -72,11 +89,17 @@ Raw link_shims(Raw self) {
   std::string lacking;
   for (const Part& part : state_of(self.type()).layout.parts) {
     if (!part.shim) continue;
-    ShimLink& link = link_in(self, part);
+    IlkShimLink& link = link_in(self, part);
     link.ilk_instance = self.object();
-    for (const PureVirtual* pure = link.ilk_last_pure; pure; pure = pure->previous) {
-      if (!is_overridden(self, pure->name))
-        lacking.append(lacking.empty() ? "" : ", ").append(part.owner->name()).append("::").append(pure->name);
+    link.ilk_host = &host;
+    const auto require = [&](const char* name) {
+      if (!is_overridden(self, name))
+        lacking.append(lacking.empty() ? "" : ", ").append(part.owner->name()).append("::").append(name);
+    };
+    for (const auto* pure = static_cast<const PureVirtual*>(link.ilk_last_pure); pure; pure = pure->previous)
+      require(pure->name);
+    for (const IlkVirtual* function : part.shim->virtuals) {
+      if (function->is_pure) require(function->name);
     }
   }
   if (lacking.empty()) return done();
@@ -91,7 +114,7 @@ Raw call_as_base(const Member& member, Raw receiver, Raw instance, const Argumen
   return result;
 }
 
-Override::Override(const ShimLink& link, std::string_view name) : instance_(link.ilk_instance), name_(name) {
+Override::Override(const IlkShimLink& link, std::string_view name) : instance_(instance_of(link)), name_(name) {
   if (!instance_) return;
   if (base_call.instance == instance_ && base_call.name == name) {
     base_call = {};
@@ -110,6 +133,29 @@ Value Override::run(const Arguments& arguments) const {
   Result<Value> result(guarded([&] { return call_on(self.raw(), Name(name_), arguments); }));
   if (!result) result.error().rethrow();
   return *std::move(result);
+}
+
+IlkWord Override::call(const IlkVirtual& function, const IlkWord* words, void* storage) const {
+  alignas(View) char room[ILK_MAX_PARAMETERS * sizeof(View)];
+  auto* views = reinterpret_cast<View*>(room);
+  for (std::size_t position = 0; position < function.parameter_count; ++position)
+    ::new (views + position) View(view_argument(passed_type(function.uses[position + 1]), words[position]));
+  Value result = run({{views, function.parameter_count}});
+  if (function.uses[0].builtin == ILK_BUILTIN_VOID) return 0;
+
+  const PassedType wanted = passed_type(function.uses[0]);
+  const auto accepted = [&](Raw given) {
+    if (given.failed()) refuse(Error::adopt(given));
+    return given;
+  };
+  if (wanted.passing == Passing::value && !wanted.type->is_borrowing())
+    return accepted(hand_back(result, wanted, storage)).payload;
+
+  const View lent = lend(std::move(result), wanted.passing == Passing::const_reference ? wanted.type : nullptr);
+  const Raw converted = accepted(convert(lent.raw(), *wanted.type, wanted.passing, true));
+  if (wanted.passing != Passing::value || wanted.type->is_scalar()) return converted.payload;
+  const Value view = Value::adopt(converted);
+  return accepted(construct_from(storage, place_of(view.raw()))).payload;
 }
 
 View Override::lend(Value result, const Type* referred) const {

@@ -35,27 +35,6 @@ void release_bridge(IlkBridge* bridge) {
   if (counted->count.fetch_sub(1, std::memory_order_acq_rel) == 1) delete counted;
 }
 
-View view_argument(PassedType parameter, IlkWord argument) {
-  const auto [type, passing] = parameter;
-  if (passing == Passing::value && type->is_scalar()) return View(Raw::of(*type, Raw::immediate, argument));
-  const std::uintptr_t flag = passing == Passing::const_reference ? Raw::read_only
-                              : passing == Passing::reference     ? 0
-                                                                  : Raw::movable;
-  return View(Raw::of(*type, flag, argument));
-}
-
-/// Gives `value` to C++ as a thunk gives its result.
-Raw hand_back(Value& value, PassedType result, void* storage) {
-  const Raw from = argument(std::move(value)).raw();
-  if (result.passing != Passing::value) {
-    if (!(from.tag & Raw::movable)) return convert(from, *result.type, result.passing, true);
-    return fail(ErrorKind::lifetime, {"a reference to it would dangle"});
-  }
-  Temporaries temporaries;
-  const Raw converted = convert_to_store(from, *result.type, temporaries);
-  return converted.failed() || result.type->is_scalar() ? converted : construct_from(storage, converted);
-}
-
 /// C++ called this, so a failure can only be thrown.
 IlkWord cross_bridge(void* self, const IlkWord* words, std::size_t count, void* storage) {
   const auto& bridge = static_cast<const Bridge&>(*static_cast<const IlkBridge*>(self));
@@ -141,6 +120,26 @@ bool may_stand_for(const Type& callable, const Type& function) {
 }  // namespace
 
 constinit const TypeSlots closure_slots{.call = call_closure};
+
+View view_argument(PassedType parameter, IlkWord argument) {
+  const auto [type, passing] = parameter;
+  if (passing == Passing::value && type->is_scalar()) return View(Raw::of(*type, Raw::immediate, argument));
+  const std::uintptr_t flag = passing == Passing::const_reference ? Raw::read_only
+                              : passing == Passing::reference     ? 0
+                                                                  : Raw::movable;
+  return View(Raw::of(*type, flag, argument));
+}
+
+Raw hand_back(Value& value, PassedType result, void* storage) {
+  const Raw from = argument(std::move(value)).raw();
+  if (result.passing != Passing::value) {
+    if (!(from.tag & Raw::movable)) return convert(from, *result.type, result.passing, true);
+    return fail(ErrorKind::lifetime, {"a reference to it would dangle"});
+  }
+  Temporaries temporaries;
+  const Raw converted = convert_to_store(from, *result.type, temporaries);
+  return converted.failed() || result.type->is_scalar() ? converted : construct_from(storage, converted);
+}
 
 bool is_callable(const Type& type) { return TypeState::of(type).slots->call || type.find_member(call_operator); }
 

@@ -13,6 +13,12 @@ bool is_callable(const Type& type);
 /// Whether the func at `place` has nothing to call.
 bool is_null_function(Raw place) noexcept;
 
+/// An argument that C++ has given as a thunk takes it.
+View view_argument(PassedType parameter, IlkWord argument);
+
+/// Gives `value` to C++ as a thunk gives its result.
+Raw hand_back(Value& value, PassedType result, void* storage);
+
 /// Calls `callable` itself.
 Raw invoke_value(Raw callable, const Arguments& arguments);
 

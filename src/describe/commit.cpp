@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include <ilk/classes/shim.hpp>
+
 #include "core/contents.hpp"
 #include "describe/native.hpp"
 #include "describe/succession.hpp"
@@ -123,6 +125,19 @@ ClassFacts facts_of(const Record& opening) {
           opening.has(ILK_FLAG_AGGREGATE)};
 }
 
+/// A shim is a Type that has no name to be found by.
+void register_shim(Scope& scope) {
+  const auto& shim = *reinterpret_cast<const IlkShim*>(scope.opening.value);
+  const Type& base = resolve(*shim.base);
+  if (base.kind() != Kind::structure) return;
+  scope.type = &resolve(scope.opening.use());
+  TypeState::add_description(*scope.type, scope);
+  TypeState::complete(*scope.type, scope.opening.name, {});
+  const ShimRecord record{&base, scope.type,       static_cast<const std::type_info*>(shim.rtti),
+                          0,     shim.link_offset, {shim.virtuals, shim.virtual_count}};
+  Result<void>::adopt(add_shim(record)).value();
+}
+
 }  // namespace
 
 Result<void> Recording::commit(const std::string& origin, Binary* binary, const Recording* previous) {
@@ -155,6 +170,7 @@ Result<void> Recording::commit(const std::string& origin, Binary* binary, const 
   TypeState::complete(*globals.type, origin.c_str(), {});
   for (const Scope* scope : firsts) TypeState::complete(*scope->type, scope->opening.name, facts_of(scope->opening));
   for (const Scope* scope : firsts) add_described(*scope->type);
+  for (Scope* scope : shims) register_shim(*scope);
 
   const auto add_name = [&](std::string_view name, const Type& type) {
     names.add(name, type, origin);

@@ -15,6 +15,8 @@ IlkScope* Scope::record(IlkScope* self, std::uint64_t head, const char* name, co
     const Record made{head, name ? copy_text(name, recording.memory).data() : nullptr, detail, value, *scope.end_};
     if (made.kind() == ILK_RECORD_TYPE)
       return recording.types.emplace_back(allocator.new_object<Scope>(recording, made));
+    if (made.kind() == ILK_RECORD_SHIM)
+      return recording.shims.emplace_back(allocator.new_object<Scope>(recording, made));
     if (made.kind() == ILK_RECORD_ALIAS) {
       recording.aliases.push_back(made);
       return self;

@@ -78,6 +78,7 @@ class Recording {
   std::pmr::monotonic_buffer_resource memory{4096, std::pmr::new_delete_resource()};
   Scope globals;
   std::pmr::vector<Scope*> types{&memory};
+  std::pmr::vector<Scope*> shims{&memory};
   std::pmr::vector<Record> aliases{&memory};
   std::pmr::vector<Record> natives{&memory};
   bool is_out_of_memory = false;

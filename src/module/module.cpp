@@ -98,6 +98,7 @@ std::vector<Skipped> Module::skipped() const {
       skipped.push_back({record.text(), static_cast<const char*>(record.detail)});
   };
   for (const detail::Scope* scope : state_->recording.types) scope->for_each(collect);
+  for (const detail::Scope* scope : state_->recording.shims) scope->for_each(collect);
   state_->recording.globals.for_each(collect);
   return skipped;
 }

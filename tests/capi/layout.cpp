@@ -1,4 +1,6 @@
 // Built modules and C programs hold these sizes, offsets and numbers, so a change to any of them must not compile.
+#include <ilk/classes/shim_record.h>
+
 #include <algorithm>
 #include <initializer_list>
 
@@ -38,6 +40,10 @@ LAYOUT(IlkStringOperations, 24, AT(size, 0), AT(text, 8), AT(construct, 16));
 LAYOUT(IlkChoiceOperations, 24, AT(size, 0), AT(get, 8), AT(construct, 16));
 LAYOUT(IlkTupleOperations, 16, AT(size, 0), AT(offset, 8));
 LAYOUT(IlkBridge, 24, AT(call, 0), AT(retain, 8), AT(release, 16));
+LAYOUT(IlkVirtual, 24, AT(name, 0), AT(uses, 8), AT(parameter_count, 16), AT(is_pure, 17));
+LAYOUT(IlkShimHost, 32, AT(is_overridden, 0), AT(call, 8), AT(report, 16), AT(release, 24));
+LAYOUT(IlkShimLink, 24, AT(ilk_instance, 0), AT(ilk_host, 8), AT(ilk_last_pure, 16));
+LAYOUT(IlkShim, 40, AT(base, 0), AT(rtti, 8), AT(link_offset, 16), AT(virtuals, 24), AT(virtual_count, 32));
 LAYOUT(IlkFunctionOperations, 32, AT(size, 0), AT(call, 8), AT(is_null, 16), AT(wrap, 24));
 LAYOUT(IlkTimeUnit, 24, AT(numerator, 0), AT(denominator, 8), AT(clock, 16));
 LAYOUT(IlkScope, 8, AT(add, 0));
@@ -98,7 +104,10 @@ static_assert(count_up({ILK_RECORD_TYPE,         ILK_RECORD_ALIAS,
                         ILK_NOTE_MINIMUM,        ILK_NOTE_MAXIMUM,
                         ILK_NOTE_ADOPTS,         ILK_NOTE_OWNED,
                         ILK_NOTE_DEFAULT,        ILK_NOTE_CUSTOM,
-                        ILK_RECORD_NATIVE_CLASS, ILK_RECORD_NATIVE_FUNCTION}));
+                        ILK_RECORD_NATIVE_CLASS, ILK_RECORD_NATIVE_FUNCTION,
+                        ILK_NOTE_SKIP_HIDDEN,    ILK_NOTE_REQUIRED,
+                        ILK_NOTE_OMIT_EMPTY,     ILK_NOTE_LENGTH_OF,
+                        ILK_RECORD_SHIM}));
 static_assert(are({ILK_FLAG_CONST, ILK_FLAG_STATIC, ILK_FLAG_VIRTUAL, ILK_FLAG_EXPLICIT, ILK_FLAG_PURE,
                    ILK_FLAG_CONVERSION, ILK_FLAG_LVALUE, ILK_FLAG_RVALUE, ILK_FLAG_HIDDEN_STATE, ILK_FLAG_ABSTRACT,
                    ILK_FLAG_AGGREGATE, ILK_FLAG_ON_SCOPE, ILK_FLAG_DEDUCED},

@@ -33,9 +33,12 @@ add_library(without_rtti SHARED inputs/without_rtti.cpp)
 target_compile_options(without_rtti PRIVATE -fno-rtti -fno-sanitize=vptr)
 target_include_directories(without_rtti PUBLIC inputs)
 ilk_add_module(tool_bare HEADERS without_rtti.hpp LIBRARIES without_rtti)
+ilk_add_module(tool_jobs HEADERS inputs/jobs.hpp)
 ilk_add_test(tool_build_test
-             SOURCES awkward_test.cpp build_test.cpp build_error_test.cpp library_test.cpp rebuild_test.cpp templates_test.cpp
-             MODULES tally_early tally_late without_rtti tool_bare LIBRARIES tool_test_support ${CMAKE_DL_LIBS})
+             SOURCES awkward_test.cpp build_test.cpp build_error_test.cpp library_test.cpp rebuild_test.cpp
+                     shim_test.cpp templates_test.cpp
+             MODULES tally_early tally_late without_rtti tool_bare tool_jobs
+             LIBRARIES tool_test_support ${CMAKE_DL_LIBS})
 target_compile_definitions(tool_build_test PRIVATE
   ILK_TEST_CMAKE="${CMAKE_COMMAND}"
   ILK_TEST_COMPILER="${CMAKE_CXX_COMPILER}"

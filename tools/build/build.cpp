@@ -4,11 +4,13 @@
 #include <iostream>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "../inspect/commands.hpp"
 #include "inputs.hpp"
 #include "installation.hpp"
 #include "packages.hpp"
+#include "shims.hpp"
 #include "source.hpp"
 #include "stand_ins.hpp"
 
@@ -22,6 +24,7 @@ constexpr std::size_t plausibly_undefined = 10;
 
 /// Each source parses the headers again, so a split pays only if it leaves each about this much to describe.
 constexpr std::size_t bytes_in_a_share = 24'000;
+constexpr std::size_t shims_in_a_share = 6;
 constexpr std::size_t most_shares = 8;
 
 void check_files(const Request& request) {
@@ -77,21 +80,39 @@ class Build {
   bool attempt() {
     Paths objects;
     if (!compile(sources(), objects)) return false;
-    if (linker_.repeat_a_definition(objects)) return shares_ = 1, false;
+    const std::vector<Shim> shims = read_shims(objects);
+    const bool has_new_shims = std::exchange(shims_, shims) != shims;
+    if (linker_.repeat_a_definition(objects)) is_split_ = false;
+    if (has_new_shims || (!is_split_ && objects.size() > 1)) return false;
 
     objects.insert(objects.end(), added_objects_.begin(), added_objects_.end());
     const std::vector<UndefinedSymbol> undefined = linker_.link(objects, module_);
-    if (omissions_.rule_out(undefined)) return false;
+    const bool loses_shims = rule_out_shims(shims_, undefined, omissions_);
+    if (omissions_.rule_out(undefined) || loses_shims) return false;
     report_undefined(undefined);
     if (!undefined.empty()) link_with_stand_ins(objects, undefined);
     return true;
   }
 
+  std::size_t shares_for(std::size_t wanted) const {
+    return std::clamp<std::size_t>(wanted, 1, std::min(runner_.jobs(), most_shares));
+  }
+
   /// The first is linked first, and so gives the module its name.
   Strings sources() const {
     Strings sources;
-    for (std::size_t number = 0; number < shares_; ++number) {
-      sources.push_back(module_source(request_, headers_, omissions_, {number, shares_}));
+    if (is_split_) {
+      const std::size_t shares = shares_for(headers_.size / bytes_in_a_share + request_.types.size() / 2);
+      for (std::size_t number = 0; number < shares; ++number) {
+        sources.push_back(module_source(request_, headers_, omissions_.apart_from_shims(), {number, shares}));
+      }
+      const std::size_t shim_shares = shims_.empty() ? 0 : shares_for(shims_.size() / shims_in_a_share);
+      for (std::size_t number = 0; number < shim_shares; ++number) {
+        sources.push_back(preamble_source(request_, headers_, omissions_, {}) +
+                          shim_source(shims_, omissions_, {number, shim_shares}));
+      }
+    } else {
+      sources = {module_source(request_, headers_, omissions_, {}) + shim_source(shims_, omissions_, {})};
     }
     sources[0] += stamp_source(stamp_);
     return sources;
@@ -189,8 +210,8 @@ class Build {
   const Linker linker_{request_, compiler_, runner_, headers_.from_system};
 
   std::string stamp_;
-  std::size_t shares_ = std::clamp<std::size_t>(headers_.size / bytes_in_a_share + request_.types.size() / 2, 1,
-                                                std::min(runner_.jobs(), most_shares));
+  bool is_split_ = true;
+  std::vector<Shim> shims_;
   Omissions omissions_;
   std::map<std::string, fs::path> objects_;  // Of the generated sources, by their text.
   Paths added_objects_;                      // Of the --with files.

@@ -75,7 +75,9 @@ bool Omissions::blame(const Diagnostic& error, const std::map<std::string, Limit
   for (std::size_t depth = 0; depth < error.instances.size(); ++depth) {
     if (limit(error, depth, earlier)) return true;
     const std::string ticket = template_argument(error.instances[depth], "ticket");
-    if (!ticket.empty() && is_ilks(error.instances[depth])) return omit({ticket, "", reason});
+    if (!ticket.empty() && is_ilks(error.instances[depth])) {
+      return omit({ticket, "", reason, error.origin.starts_with(shim_place)});
+    }
   }
   if (error.origin.starts_with(type_option) && std::ranges::none_of(error.instances, is_ilks)) {
     throw std::runtime_error(error.line);
@@ -127,6 +129,12 @@ bool Omissions::rule_out(const std::vector<UndefinedSymbol>& symbols) {
     found = true;
   }
   return found;
+}
+
+Omissions Omissions::apart_from_shims() const {
+  Omissions others = *this;
+  std::erase_if(others.declarations_, [](const OmittedDeclaration& declaration) { return declaration.is_of_shim; });
+  return others;
 }
 
 std::vector<Restriction> Omissions::restrictions() const {

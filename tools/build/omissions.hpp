@@ -15,12 +15,14 @@ inline const std::string own_place = "<ilk build>";
 /// These begin the others.
 inline const std::string type_option = "--type ";
 inline const std::string generated_place = "<ilk build> ";
+inline const std::string shim_place = generated_place + "the overrides of ";
 
 /// As ilk::detail::cxx26::Omission.
 struct OmittedDeclaration {
   std::string ticket;
   std::string name;
   std::string reason;
+  bool is_of_shim = false;
 };
 
 /// Something that ilk gives up doing with a type. The compiler reports a fault in a type only for its first use, so
@@ -44,6 +46,9 @@ class Omissions {
   bool rule_out(const std::vector<UndefinedSymbol>& symbols);
   /// Gives false if the place had been dropped already.
   bool drop(const std::string& place, const std::string& reason) { return dropped_.try_emplace(place, reason).second; }
+
+  /// For the sources that have no shims, which then need not be compiled again when only a shim has failed.
+  [[nodiscard]] Omissions apart_from_shims() const;
 
   [[nodiscard]] const std::vector<OmittedDeclaration>& declarations() const { return declarations_; }
   [[nodiscard]] std::vector<Restriction> restrictions() const;

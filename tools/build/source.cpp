@@ -76,7 +76,7 @@ std::string selection(const Request& request, const Headers& headers, const Omis
             ", shares = " + std::to_string(share.count) + ";\n";
   source += "  static constexpr std::array<ilk::detail::cxx26::Omission, " +
             std::to_string(omissions.declarations().size()) + "> omissions{{\n";
-  for (const auto& [ticket, name, reason] : omissions.declarations()) {
+  for (const auto& [ticket, name, reason, is_of_shim] : omissions.declarations()) {
     source += "    {" + ticket + "u, " + string_literal(name) + ", " + string_literal(reason) + "},\n";
   }
   return source + "  }};\n};\n}\n";
@@ -140,14 +140,18 @@ std::string include_line(const std::string& header) {
 }
 
 std::string skipped_line(std::string_view name, std::string_view reason) {
-  return "  ilk::detail::cxx26::add_skipped(__builtin_bit_cast(IlkScope*, ilk_builder), " + string_literal(name) +
-         ", " + string_literal(reason) + ");\n";
+  return "  ilk_builder.skipped(" + string_literal(name) + ", " + string_literal(reason) + ");\n";
 }
 
 std::string headers_source(const Headers& headers, std::string_view before) {
   // ilk's code comes first, out of reach of the macros in the user's.
-  return line_directive(own_place) + "#include <array>\n#include <ilk/describe.hpp>\n" + std::string(before) +
-         headers.includes;
+  return line_directive(own_place) +
+         "#include <array>\n#include <ilk/describe.hpp>\n#include <ilk/describe/cxx26/shims.hpp>\n" +
+         std::string(before) + headers.includes;
+}
+
+std::string preamble_source(const Request& request, const Headers& headers, const Omissions& omissions, Share share) {
+  return headers_source(headers, selection(request, headers, omissions, share)) + restrictions(omissions);
 }
 
 std::string module_source(const Request& request, const Headers& headers, const Omissions& omissions, Share share) {
@@ -168,7 +172,7 @@ std::string module_source(const Request& request, const Headers& headers, const 
   for (const Restriction& restriction : share.of(omissions.restrictions())) {
     body += skipped_line(restriction.type, restriction.reason);
   }
-  return headers_source(headers, selection(request, headers, omissions, share)) + restrictions(omissions) +
+  return preamble_source(request, headers, omissions, share) +
          block(share.number == 0 ? module_name(request.output) : "ilk_share_" + std::to_string(share.number), body);
 }
 

@@ -31,7 +31,11 @@ void check_names(const Request& request);
 /// Includes ilk's headers and then the user's, with `before` between them.
 [[nodiscard]] std::string headers_source(const Headers& headers, std::string_view before = {});
 
-/// The ILK_MODULE block that describes one share of what the request selects.
+/// What every generated source begins with: the headers, and the class IlkSelection.
+[[nodiscard]] std::string preamble_source(const Request& request, const Headers& headers, const Omissions& omissions,
+                                          Share share);
+
+/// The preamble, and the ILK_MODULE block that describes one share of what the request selects.
 [[nodiscard]] std::string module_source(const Request& request, const Headers& headers, const Omissions& omissions,
                                         Share share);
 

@@ -8,6 +8,8 @@
 //     ilk::add_shim<JobShim>().value();
 #pragma once
 
+#include <ilk/classes/shim_record.h>
+
 #include <new>
 #include <typeinfo>
 
@@ -34,22 +36,10 @@
 namespace ilk {
 namespace detail {
 
-struct PureVirtual;
-
-/// What ties a shim to the instance that it lies in. Its names keep out of the way of the shimmed class's.
-struct ShimLink {
-  ShimLink() = default;
-  ShimLink(const ShimLink&) = delete;
-  ShimLink& operator=(const ShimLink&) = delete;
-
-  const Object* ilk_instance = nullptr;  // Null while the instance is being made or ended.
-  const PureVirtual* ilk_last_pure = nullptr;
-};
-
 /// A member of a shim, which lists one function that must be overridden.
 struct PureVirtual {
   PureVirtual(ShimLink& link, const char* its_name) noexcept
-      : name(its_name), previous(std::exchange(link.ilk_last_pure, this)) {}
+      : name(its_name), previous(static_cast<const PureVirtual*>(std::exchange(link.ilk_last_pure, this))) {}
 
   const char* name;
   const PureVirtual* previous;
@@ -61,6 +51,7 @@ struct ShimRecord {
   const std::type_info* rtti;
   std::size_t base_offset;
   std::size_t link_offset;
+  std::span<const IlkVirtual* const> virtuals = {};  // Of a shim that `ilk build` wrote.
 };
 
 ILK_API Raw add_shim(const ShimRecord& record) noexcept;
@@ -68,7 +59,7 @@ ILK_API Raw add_shim(const ShimRecord& record) noexcept;
 /// One call of a virtual function from C++.
 class Override {
  public:
-  ILK_API Override(const ShimLink& link, std::string_view name);
+  ILK_API Override(const IlkShimLink& link, std::string_view name);
 
   /// False if the class leaves the function alone, or if this is an override's own call to the base.
   explicit operator bool() const noexcept { return is_overridden_; }
@@ -87,6 +78,9 @@ class Override {
       return checked(run(pack).template as<Bare>());
     }
   }
+
+  /// The same with words, as a thunk takes and gives them.
+  IlkWord call(const IlkVirtual& function, const IlkWord* words, void* storage) const;
 
  private:
   template <class T>
@@ -117,7 +111,7 @@ class Shim : public Base, public detail::ShimLink {
 
   /// C++ may own an instance through a unique_ptr. Deleting it then drops that reference.
   static void operator delete(Shim* shim, std::destroying_delete_t) noexcept {
-    if (shim->ilk_instance) return shim->ilk_instance->release();
+    if (shim->ilk_instance) return shim->ilk_host->release(shim);
     void* whole = dynamic_cast<void*>(shim);
     shim->~Shim();
     ::operator delete(whole);
@@ -140,7 +134,7 @@ Result<void> add_shim() {
   };
   return Result<void>::adopt(
       detail::add_shim({&type_of<Base>(), &detail::resolve(detail::type_use<S>), &typeid(S),
-                        offset(detail::upcast<S, Base>), offset(detail::upcast<S, detail::ShimLink>)}));
+                        offset(detail::upcast<S, Base>), offset(detail::upcast<S, IlkShimLink>)}));
 }
 #endif
 

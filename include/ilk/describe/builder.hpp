@@ -64,6 +64,15 @@ class ModuleBuilder {
     return *this;
   }
 
+  /// Lists something that is left out, for Module::skipped. The reason must last for ever.
+  const ModuleBuilder& skipped(const char* name, const char* reason) const {
+    module_->add(module_, ILK_RECORD_SKIPPED, name, reason, 0);
+    return *this;
+  }
+
+  /// Where the records go, for code that emits its own.
+  [[nodiscard]] IlkScope* scope() const { return module_; }
+
 #ifdef __cpp_impl_reflection
   /// Describes all that is public in a class, an enum or a namespace, or one function. A template instance comes
   /// with the operators that apply to it, and an alias of it names it.

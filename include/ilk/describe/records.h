@@ -70,6 +70,10 @@ enum IlkRecordKind {
   ILK_NOTE_REQUIRED,
   ILK_NOTE_OMIT_EMPTY,
   ILK_NOTE_LENGTH_OF, /* On a parameter. name: that of the buffer whose length it is, or "" for none. */
+
+  /* A shim, in a module's scope; `add` returns a scope for the constructors and protected methods that a run-time
+   * subclass may use. name: that of the shimmed class. detail: the shim's type. value: an IlkShim. */
+  ILK_RECORD_SHIM,
 };
 
 enum IlkRecordFlags {

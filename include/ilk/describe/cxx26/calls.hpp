@@ -165,7 +165,8 @@ consteval FunctionRecord function_record(info subject, info function) {
   const Elements all = elements(declared);
   const Elements parameters = passed(all);
   const std::size_t count = parameters.size();
-  const std::size_t required = is_protected(function) ? count : required_count(subject, function, parameters);
+  const bool is_by_address = is_protected(function) && !is_constructor(function);
+  const std::size_t required = is_by_address ? count : required_count(subject, function, parameters);
   const unsigned flags = function_flags(function, all);
   const bool constructs = is_constructor(function);
   const info result = constructs ? ^^void : return_type_of(function);
@@ -192,7 +193,7 @@ consteval FunctionRecord function_record(info subject, info function) {
     record.has_parameter_records = record.has_parameter_records || has_identifier(parameter) || is_annotated(parameter);
   }
   record.uses = extract<const IlkTypeUse*>(signature.substitute_into(^^first_use));
-  info whole = thunk.substitute_into(is_protected(function) ? ^^call_protected : ^^call);
+  info whole = thunk.substitute_into(is_by_address ? ^^call_protected : ^^call);
   if (!is_void_type(object) && parent_of(function) != subject && parent_of(function) != subject_type(subject)) {
     whole = ArgumentList{3, {subject_type(subject), parent_of(function), whole}}.substitute_into(^^call_on_base);
   }

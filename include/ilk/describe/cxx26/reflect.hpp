@@ -3,6 +3,7 @@
 
 #include <ilk/describe/cxx26/instances.hpp>
 #include <ilk/describe/cxx26/iterators.hpp>
+#include <ilk/describe/cxx26/virtuals.hpp>
 
 ILK_DETAIL_BEGIN_DESCRIBING
 
@@ -33,6 +34,9 @@ ILK_INLINE void add_reflected_type(IlkScope* module) {
   if constexpr (is_annotated(subject_type(subject))) add_annotations<subject_type(subject), Place::type, T>(scope);
   if constexpr (contents_of<Selection, subject>.skips_hidden_state) NoteWriter<Place::type, T>(scope).add(skip_hidden);
   add_contents<Selection, subject>(module, scope);
+  if constexpr (Retried<Selection> && std::is_polymorphic_v<T>) {
+    outline_shim<Selection, subject, first_ticket<Selection, subject> + shim_place>(module);
+  }
   if constexpr (contents_of<Selection, subject>.begins.size() != 0) add_iterators<Selection, subject>(module);
   if constexpr (std::is_class_v<T> && (has_template_arguments(subject_type(subject)) || HasFriendlyOperators<T>)) {
     defer_operators<Selection, T>(module);
