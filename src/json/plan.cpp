@@ -4,6 +4,7 @@
 
 #include "output.hpp"
 #include "per_thread.hpp"
+#include "wide_text.hpp"
 
 namespace ilk::json {
 namespace detail {
@@ -11,6 +12,7 @@ namespace {
 
 Form form_of_slice(const Type& type) {
   if (is_bytes(type)) return Form::bytes;
+  if (is_wide_text(type)) return Form::wide_text;
   const auto& operations = *type.operations<IlkSequenceOperations>();
   return operations.data && operations.resize && type.elem()->is_default_constructible() ? Form::vector
                                                                                          : Form::sequence;
@@ -52,7 +54,7 @@ Form form_of(const Type& type) {
 
 Form form_of_map(const Type& type, Form key) {
   const bool is_text = key == Form::boolean || is_integer_form(key) || key == Form::std_string || key == Form::text ||
-                       key == Form::enumeration || key == Form::time;
+                       key == Form::wide_text || key == Form::enumeration || key == Form::time;
   if (type.has_shape(ILK_SHAPE_MULTI)) return Form::pairs;
   return is_text ? Form::map : key == Form::any ? Form::dict : Form::pairs;
 }
@@ -111,6 +113,7 @@ Kinds settle_kinds(Plan& plan) {
       return kinds::boolean;
     case Form::std_string:
     case Form::text:
+    case Form::wide_text:
     case Form::time:
     case Form::bytes:
       return kinds::string;

@@ -28,6 +28,7 @@ enum class Form : std::uint8_t {
   float64,
   std_string,
   text,  // Any other string.
+  wide_text,
   unit,
   enumeration,
   time,

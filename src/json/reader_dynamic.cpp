@@ -147,8 +147,8 @@ const Token* Reader::content_of(const Plan& plan, const Token* at) const {
 }
 
 void Reader::read_pointer(const Plan& plan, const Token* at, View target) {
-  if (at->sort() != Token::null) return checked_at(at, target.assign(create_object(*plan.elem, content_of(plan, at))));
-  if (!target.is_null()) checked_at(at, target.assign(nullptr));
+  if (at->sort() == Token::null) return target.is_null() ? void() : checked_at(at, target.assign(nullptr));
+  checked_at(at, target.assign(create_object(*plan.elem, content_of(plan, at))));
 }
 
 void Reader::read_interface(const Plan& plan, const Token* at, View target) {
@@ -158,7 +158,7 @@ void Reader::read_interface(const Plan& plan, const Token* at, View target) {
   if (!tag) fail(at, ErrorKind::no_such_key, words(plan.type->name(), " requires the key ", in_quotes(tag_key)));
   const Type& type = tagged_type(*plan.type, tag + 1);
   const Value object = create(plans_.of(type), at, tag);
-  checked_at(at, target.assign(implements(type, *plan.type) ? object : checked_at(at, address_of(object))));
+  checked_at(at, target.assign(checked(implements(type, *plan.type)) ? object : checked_at(at, address_of(object))));
 }
 
 void Reader::read_variant(const Plan& plan, const Token* at, char* target) {

@@ -4,6 +4,7 @@
 #include "output.hpp"
 #include "reader.hpp"
 #include "scanner.hpp"
+#include "wide_text.hpp"
 
 namespace ilk::json::detail {
 namespace {
@@ -116,6 +117,8 @@ void Reader::read_text(const Plan& plan, const Token* at, char* target) {
     std::memcpy(target, &checked_at<const Enumerator&>(at, stored_enumerator(*plan.type, text)).value, plan.size);
   } else if (plan.form == Form::time) {
     checked_at(at, value.assign(checked_at(at, parse_time(*plan.type, text))));
+  } else if (plan.form == Form::wide_text) {
+    checked_at(at, assign_widened(value, text));
   } else if (plan.form == Form::bytes) {
     const std::optional<std::string> bytes = from_base64(text);
     if (!bytes) fail(at, ErrorKind::syntax, words("expected bytes in base64, got ", in_quotes(text)));

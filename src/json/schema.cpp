@@ -104,6 +104,7 @@ class SchemaMaker {
         return of_type("number");
       case Form::std_string:
       case Form::text:
+      case Form::wide_text:
         return plan.length == 0 ? of_type("string") : keywords("type", "string", "maxLength", plan.length - 1);
       case Form::unit:
         return of_type("null");

@@ -8,9 +8,9 @@ namespace {
 bool may_stand_for(const Type& type, const Type& declared) {
   if (declared.kind() != Kind::interface) return type.is_a(declared);
   if (type.kind() == Kind::interface) return false;
-  if (implements(type, declared)) return true;
+  if (checked(implements(type, declared))) return true;
   const Result<const Type&> pointer = type.is_run_time_class() ? type : pointer_to(type);
-  return pointer && implements(*pointer, declared);
+  return pointer && checked(implements(*pointer, declared));
 }
 
 }  // namespace

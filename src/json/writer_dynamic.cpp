@@ -1,6 +1,8 @@
 // Writing the forms that depend on what a value holds, and those that are too rare to need a loop of their own.
 #include <algorithm>
+#include <cmath>
 
+#include "wide_text.hpp"
 #include "writer.hpp"
 
 namespace ilk::json::detail {
@@ -31,6 +33,10 @@ Value as_declared(Value result, const Type& type) {
   return declared;
 }
 
+bool is_empty(View value) {
+  return is_zero(value).value_or(false) && !(is_floating(value.kind()) && std::signbit(checked(value.as<double>())));
+}
+
 /// Whether reading it as `any` gives an equal value.
 bool is_plain_data(View value) {
   const Type& type = value.type();
@@ -49,6 +55,8 @@ char* Writer::write_rare(const Plan& plan, const char* source, char* at) {
   switch (plan.form) {
     case Form::text:
       return out_.string(at, text_at(plan, source));
+    case Form::wide_text:
+      return out_.string(at, narrowed(value));
     case Form::enumeration:
       return write_enum(plan, source, at);
     case Form::time:
@@ -96,7 +104,7 @@ char* Writer::write_view(const Plan& plan, View value, char* at) {
 char* Writer::write_special_field(const Field& field, View object, char* at) {
   if (field.may_be_unset && !object.get(field.stored.member->name())) return at;
   const Value value = as_declared(checked(field.stored.load(object)), *field.plan->type);
-  if (field.may_be_left && is_zero(value).value_or(false)) return at;
+  if (field.may_be_left && is_empty(value)) return at;
   return comma(write_view(*field.plan, value, out_.raw(at, {field.label.data(), field.label_size})));
 }
 

@@ -20,6 +20,7 @@ const char* why_no_data_form(const Type& type) {
   if (is_unit(type)) return nullptr;
   if (type.is_borrowing()) return "it does not own what it refers to";
   if (type.has_shape(ILK_SHAPE_WEAK)) return "it is a weak pointer";
+  if (type.kind() == Kind::pointer && type.elem() == &type) return "it can point only to itself";
   if (type.kind() == Kind::none) return "it has no values";
   if (type.kind() == Kind::opaque) {
     static_cast<void>(table_of(type));  // So that a description, if one comes, changes `descriptions_version`.
