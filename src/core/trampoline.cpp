@@ -42,7 +42,8 @@ TrampolinePage* map_trampolines() {
   void* memory = mmap(nullptr, sizeof(TrampolinePage), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) return nullptr;
   auto* page = ::new (memory) TrampolinePage{};
-  const auto offset =
+  // Volatile, or GCC narrows the load of the offset to 32 bits, which the assembler refuses.
+  const volatile std::intptr_t offset =
       reinterpret_cast<std::intptr_t>(&entered) - reinterpret_cast<std::intptr_t>(__builtin_thread_pointer());
   for (std::size_t index = 0; index < TrampolinePage::capacity; ++index) {
     page->code[index].destination = &page->destinations[index];
