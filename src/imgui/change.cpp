@@ -1,5 +1,7 @@
 #include <ilk/imgui/change.hpp>
 
+#include <algorithm>
+
 #include "editing.hpp"
 
 namespace ilk::imgui {
@@ -63,6 +65,28 @@ void History::record(Change change) {
 void History::clear() noexcept {
   done_.clear();
   undone_.clear();
+}
+
+Result<Value> History::migrate(const Handle& root, const MigrateOptions& options) {
+  Result<Value> alone = ilk::migrate(root, options);  // What this would lose is what the caller wants to hear of.
+  if (!alone || (done_.empty() && undone_.empty())) return alone;
+
+  std::vector<Value*> kept;
+  for (std::deque<Change>* changes : {&done_, &undone_}) {
+    for (Change& change : *changes) {
+      kept.insert(kept.end(), {&change.before, &change.after});
+      for (Step& step : change.steps) kept.push_back(&step.key);
+    }
+  }
+  std::erase_if(kept, [](const Value* value) { return value->is_void(); });
+  const Array all;
+  const bool is_gathered =
+      std::ranges::all_of(kept, [&](const Value* value) { return all.append(*value).ok(); }) && all.append(root);
+  const Result<Value> together = ilk::migrate(all, {.allow_loss = options.allow_loss});
+  if (!is_gathered || !together) return clear(), alone;
+  const Result<Array> carried = Array::from(*together);
+  for (std::size_t at = 0; at < kept.size(); ++at) *kept[at] = Value((*carried)[at]);
+  return Value((*carried)[kept.size()]);
 }
 
 Result<void> History::undo(View root) { return replay(done_, undone_, &Change::undo, root); }

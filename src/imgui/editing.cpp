@@ -21,7 +21,12 @@ class Place {
   Place(View owner, const Step* step) : owner_(owner), step_(step) {
     if (!is_to(Step::To::member)) return;
     const std::vector<Part> parts = parts_of(owner);
-    const auto found = std::ranges::find(parts, step->name, &Part::name);
+    auto found = std::ranges::find(parts, step->name, &Part::name);
+    if (found == parts.end()) {
+      found = std::ranges::find_if(parts, [&](const Part& part) {
+        return part.member && std::ranges::count(part.member->metadata().former_names, step->name) != 0;
+      });
+    }
     is_known_ = found != parts.end() && found->sort != Part::Sort::overlapping;
     part_ = is_known_ ? *found : Part{step->name, Part::Sort::held};
   }

@@ -1,5 +1,7 @@
 #include "labels.hpp"
 
+#include <string>
+
 namespace ilk::imgui::detail {
 namespace {
 
@@ -25,7 +27,17 @@ bool square_button(const char* sign) { return ImGui::Button(sign, {ImGui::GetFra
 }  // namespace
 
 void plain_text(std::string_view text) { ImGui::TextUnformatted(text.data(), end_of(text)); }
+
 void dim_text(std::string_view text) { coloured_text(ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled), text); }
+
+void dim_line(std::string_view text) {
+  const float room = ImGui::GetContentRegionAvail().x;
+  const std::string_view line = text.substr(0, text.find('\n'));
+  if (line.size() == text.size() && width_of(text) <= room) return dim_text(text);
+  const char* cut = end_of(line);
+  ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), room - width_of("..."), 0, line.data(), end_of(line), &cut);
+  dim_text(std::string(line.data(), cut) + "...");
+}
 
 void wrapped_text(std::string_view text, bool is_error) {
   ImGui::PushTextWrapPos();

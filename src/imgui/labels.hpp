@@ -31,6 +31,8 @@ class DisabledScope {
 
 void plain_text(std::string_view text);
 void dim_text(std::string_view text);
+/// As much of it as fits in what is left of the line.
+void dim_line(std::string_view text);
 void wrapped_text(std::string_view text, bool is_error);
 /// Dim text at the right end of the last item.
 void suffix_text(std::string_view text);

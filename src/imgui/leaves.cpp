@@ -158,7 +158,7 @@ int resize_text(ImGuiInputTextCallbackData* data) {
 std::optional<Value> edit_text(View value) {
   std::string text = value.as<std::string>().value_or({});
   if (text.find('\0') != text.npos || find_invalid_utf8(text) != text.npos) {
-    dim_text(in_quotes(text));  // A text box would cut it short or mend it.
+    dim_line(in_quotes(text));  // A text box would cut it short or mend it.
     return {};
   }
   constexpr ImGuiInputTextFlags flags = ImGuiInputTextFlags_CallbackResize;

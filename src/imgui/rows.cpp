@@ -22,15 +22,29 @@ bool is_container(View value) {
   return kind == Kind::array || kind == Kind::slice || kind == Kind::map || kind == Kind::set;
 }
 
-/// One line about a value that has no widget. It follows no raw pointer.
+/// The first few fields that are plain values. It runs no getter.
+std::string first_leaves(View record) {
+  std::string text;
+  int left = 4;
+  for (const Member* field : record.type().fields()) {
+    const Type& type = field->type();
+    if (field->kind() != MemberKind::field || field->is_overlapping() || !is_leaf(type) || type.is_borrowing()) continue;
+    if (left-- == 0) return text + ", ...";
+    const Result<Value> value = field->get(record);
+    const std::string shown = value ? describe(*value, {.max_length = 60}).value_or("?") : "?";
+    text.append(text.empty() ? "" : ", ").append(field->name()).append(": ").append(shown);
+  }
+  return text;
+}
+
+/// About a value that has no widget. It follows no raw pointer.
 std::string summary_of(View value) {
   if (value.is_void()) return "none";
-  const std::string_view type = value.type().name();
-  if (value.kind() == Kind::string) return value.is_null() ? "null" : std::string(type);
-  const std::string text =
-      describe(value, {.max_depth = 2, .max_elements = 4, .max_length = type.size() + 100}).value_or(std::string(type));
-  const std::size_t start = text.starts_with(type) && text.size() > type.size() ? type.size() : 0;
-  return text.substr(start, text.find('\n', start) - start);
+  const std::string type(value.type().name());
+  if (value.kind() == Kind::string) return value.is_null() ? "null" : type;
+  if (!is_record(value.type())) return describe(value, {.max_length = 100}).value_or(type);
+  const std::string leaves = first_leaves(value);
+  return leaves.empty() ? type : leaves;
 }
 
 void explain_row(const Node& node, View innermost) {
@@ -119,11 +133,11 @@ void Walk::draw_value(const Node& node) {
   } else if (const Ancestor* ancestor = find_ancestor(value)) {
     const auto end = steps_.begin() + static_cast<std::ptrdiff_t>(ancestor->steps);
     const std::string path = Change{.steps = {steps_.begin(), end}}.path();
-    dim_text("cycle to " + (path.empty() ? "the top" : path));
+    dim_line("cycle to " + (path.empty() ? "the top" : path));
   } else if (is_container(value) && is_followed(node)) {
     draw_container_header(value);
   } else {
-    dim_text(ImGui::IsRectVisible({1, ImGui::GetFrameHeight()}) ? summary_of(value) : "");
+    dim_line(ImGui::IsRectVisible({1, ImGui::GetFrameHeight()}) ? summary_of(value) : "");
   }
 }
 

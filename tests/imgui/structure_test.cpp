@@ -1,6 +1,9 @@
 // Containers, choices, pointers, and the types that no compiler made.
+#include <unistd.h>
+
 #include <cstring>
 #include <deque>
+#include <filesystem>
 #include <numeric>
 #include <random>
 
@@ -426,6 +429,29 @@ TEST_F(Inspecting, AttributesAreEditedAddedAndRemoved) {
   EXPECT_EQ(outer.get("inner").value().address(), inner.address());
   screen.remove("outer");  // This breaks the cycle.
   screen.history.clear();
+}
+
+TEST_F(Inspecting, AHistoryIsCarriedThroughAReloadWithWhatItShares) {
+  const std::filesystem::path built = ILK_TEST_MODULES;
+  const std::filesystem::path file = testing::TempDir() + "ilk_garden_" + std::to_string(getpid()) + ".so";
+  std::filesystem::copy_file(built / "garden1.so", file);
+  const ilk::Module garden = ilk::load(file.native()).value();
+  ilk::Value bed = garden.type("garden::Bed").value().create().value();
+  Screen screen(bed);
+  screen.type("height", "5");
+  screen.remove("[0]");
+
+  std::filesystem::copy_file(built / "garden2.so", file, std::filesystem::copy_options::overwrite_existing);
+  ilk::reload(garden).value();
+  std::filesystem::remove(file);
+  bed = screen.history.migrate(bed).value();
+  screen.root = bed;
+  screen.undo();
+
+  EXPECT_EQ(screen.value_of("leaves"), "2");
+  EXPECT_EQ(bed.get<int>("plants[0].size").value(), 5);
+  screen.undo();  // This edit was made through `favourite`, to the field's former name.
+  EXPECT_EQ(bed.get<int>("plants[0].size").value(), 1);
 }
 
 TEST_F(Inspecting, ADictIsEditedThroughItsFrozenValues) {

@@ -15,7 +15,7 @@ TEST_F(Inspecting, DrawingAloneChangesAndReportsNothing) {
 
   EXPECT_EQ(screen.value_of("count"), "5");
   EXPECT_EQ(screen.value_of("delay"), "20 ms");
-  EXPECT_EQ(screen.value_of("at"), "{x: 0, y: 0}");
+  EXPECT_EQ(screen.value_of("at"), "x: 0, y: 0");
   EXPECT_TRUE(screen.reported.empty());
   const Leaves untouched;
   EXPECT_TRUE(ilk::deep_equal(View(leaves), View(untouched)).value());

@@ -72,6 +72,9 @@ class History {
   Result<void> undo(View root);
   Result<void> redo(View root);
 
+  /// As `ilk::migrate`. It carries the changes over too, with all that they share with `root`, or else forgets them.
+  Result<Value> migrate(const Handle& root, const MigrateOptions& options = {});
+
  private:
   std::size_t limit_;
   std::deque<Change> done_;
