@@ -12,7 +12,7 @@ add_executable(ilk-bench main.cpp model/entt_model.cpp ${workloads})
 target_include_directories(ilk-bench PRIVATE .)
 target_compile_definitions(ilk-bench PRIVATE ILK_BENCH_MODEL="$<TARGET_FILE:model>"
                                              ILK_BENCH_WIDGETS="$<TARGET_FILE:widgets>")
-target_link_libraries(ilk-bench PRIVATE ilk::ilk benchmark::benchmark EnTT::EnTT)
+target_link_libraries(ilk-bench PRIVATE ilk::ilk packaged_inspector benchmark::benchmark EnTT::EnTT)
 add_dependencies(ilk-bench model widgets)
 
 add_subdirectory(json)

@@ -88,7 +88,7 @@ Raw content_of(Raw wrapper) {
   std::size_t alternative = 0;
   const void* content = operations.get(&operations, pointer(place.payload), &alternative);
   if (!content) return done();
-  const bool is_const = alternative == 0 && type.is_elem_const();
+  const bool is_const = structure_of(type).is_part_const(alternative);
   return Raw::of(*structure_of(type).parts[alternative].type, is_const ? Raw::read_only : read_only, word(content));
 }
 

@@ -45,7 +45,8 @@ class Identity {
                     shape->length,
                     parts_,
                     !parts_.empty() && shape->kind != ILK_KIND_FUNC && shape->parts[0].is_const,
-                    shape->operations};
+                    shape->operations,
+                    shape->parts};
     }
   }
 

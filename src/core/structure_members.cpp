@@ -13,7 +13,7 @@ struct TupleFields final : Description {
     for (const PassedType& part : structure_of(tuple).parts) {
       const std::string name = !is_pair ? std::to_string(index) : index == 0 ? "first" : "second";
       Declaration& field = contents.add(MemberKind::field, name, *part.type);
-      field.is_const = index == 0 && structure_of(tuple).is_elem_const;
+      field.is_const = structure_of(tuple).is_part_const(index);
       field.value = operations.offset(&operations, index++);
     }
   }

@@ -34,6 +34,11 @@ struct Structure {
   std::span<const PassedType> parts = {};
   bool is_elem_const = false;
   const void* operations = nullptr;
+  const IlkTypeUse* uses = nullptr;  // Of a compiled type's parts.
+
+  [[nodiscard]] bool is_part_const(std::size_t position) const {
+    return uses ? uses[position].is_const != 0 : position == 0 && is_elem_const;
+  }
 };
 
 /// How a higher layer gives a type behaviour of its own. Any may be null, and all may throw.

@@ -91,7 +91,7 @@ void Walk::draw_add_element(View slice, std::size_t length) {
 void Walk::draw_add_entry(View container) {
   const Type& type = container.type();
   const IdScope id(type.id());
-  const std::vector<Argument>* given = form(add_button(), "Add", [&] {
+  const std::vector<Argument>* given = form(add_button(), "New entry", "Add", [&] {
     std::vector<Argument> arguments{blank_argument("key", *type.key())};
     if (type.kind() == Kind::map) arguments.push_back(blank_argument("value", *type.elem()));
     return arguments;

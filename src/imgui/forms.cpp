@@ -64,7 +64,7 @@ void Walk::draw_argument(Argument& argument, bool must_be_left_out) {
   }
 }
 
-const std::vector<Argument>* Walk::form(bool opens, std::string_view verb,
+const std::vector<Argument>* Walk::form(bool opens, std::string_view title, std::string_view verb,
                                         const std::function<std::vector<Argument>()>& make_arguments) {
   const ImGuiID id = ImGui::GetID("##form");
   if (opens) ImGui::OpenPopup("##form");
@@ -76,6 +76,7 @@ const std::vector<Argument>* Walk::form(bool opens, std::string_view verb,
 
   Form& form =
       found != panel_.forms.end() ? found->second : panel_.forms[id] = {make_arguments(), ImGui::GetFrameCount()};
+  dim_line(title);
   if (begin_rows()) {
     bool follows_left_out = false;
     for (Argument& argument : form.arguments) {

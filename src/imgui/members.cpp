@@ -78,7 +78,7 @@ void Walk::draw_method(View object, const Part& method, const Signature& signatu
 
   std::vector<Value> values;
   if (needs_form(signature)) {
-    const std::vector<Argument>* given = form(is_pressed, "Call", [&] { return arguments_for(signature); });
+    const std::vector<Argument>* given = form(is_pressed, method.name, "Call", [&] { return arguments_for(signature); });
     if (!given) return;
     values = values_of(*given, signature);
   } else if (!is_pressed) {
@@ -95,7 +95,7 @@ void Walk::draw_add_attribute() {
   const IdScope id(1);
   begin_row("", false);
   ImGui::TableNextColumn();
-  const std::vector<Argument>* given = form(text_button("add attribute..."), "Add", [] {
+  const std::vector<Argument>* given = form(text_button("add attribute..."), "New attribute", "Add", [] {
     return std::vector{blank_argument("name", type_of<std::string>()), blank_argument("value", any_type())};
   });
   if (given) {

@@ -133,7 +133,7 @@ class Walk {
 
   // forms.cpp
   /// The popup that belongs to the last button. Gives the arguments when the user submits them.
-  const std::vector<Argument>* form(bool opens, std::string_view verb,
+  const std::vector<Argument>* form(bool opens, std::string_view title, std::string_view verb,
                                     const std::function<std::vector<Argument>()>& make_arguments);
   void draw_argument(Argument& argument, bool must_be_left_out);
 

@@ -262,6 +262,30 @@ TEST_F(Kinds, PairsAndTuplesAreStructs) {
   EXPECT_EQ(as<int>(type_of<std::pair<bool, int>>().create(true, 4)->get("second")), 4);
 }
 
+TEST_F(Kinds, AConstPartOfATupleOrAVariantIsReadOnlyWhereverItStands) {
+  std::pair<int, const int> pair{1, 2};
+  std::variant<int, const float> variant(2.0F);
+
+  EXPECT_TRUE(View(pair).set("first", 3).ok());
+  EXPECT_TRUE(fails(View(pair).set("second", 3), ErrorKind::read_only));
+  EXPECT_TRUE(View(variant).elem().value().is_read_only());
+}
+
+TEST_F(Kinds, APassSkipsElementsOfAnyContainer) {
+  const std::vector<int> vector{1, 2, 3};
+  const std::deque<int> deque{1, 2, 3};
+  const std::set<int> set{1, 2, 3};
+  for (const View container : {View(vector), View(deque), View(set)}) {
+    for (const std::size_t count : {0, 2, 9}) {
+      ilk::Elements elements = container.elements().value();
+      elements.skip(count);
+      int sum = 0;
+      for (const View element : elements) sum += element.as<int>().value();
+      EXPECT_EQ(sum, count == 0 ? 6 : count == 2 ? 3 : 0);
+    }
+  }
+}
+
 TEST_F(Kinds, ATupleTakesAnotherOrASequenceOfItsLength) {
   std::pair<short, std::string> pair;
   View(pair).assign(std::tuple(2.0, "two")).value();
