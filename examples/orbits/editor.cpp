@@ -44,9 +44,8 @@ Editor::Editor(const std::string& plugin_file, std::string save_file)
   inspector_.set_widget("orbits::Vec2", floats_widget<2>({"x", "y"}, [](float* xy) {
                           return ImGui::DragFloat2("##xy", xy, 0.01F, 0, 0, "%.2f");
                         }));
-  inspector_.set_widget("orbits::Colour", floats_widget<3>({"red", "green", "blue"}, [](float* rgb) {
-                          return ImGui::ColorEdit3("##rgb", rgb);
-                        }));
+  inspector_.set_widget("orbits::Colour", floats_widget<3>({"red", "green", "blue"},
+                                                           [](float* rgb) { return ImGui::ColorEdit3("##rgb", rgb); }));
 }
 
 /// The old build stays in service until the world has been carried over.

@@ -93,7 +93,8 @@ void advance(const World& world, Motion& motion, float seconds, const Body* self
     const Vec2 towards = body.motion.position - motion.position;
     const float squared = towards.x * towards.x + towards.y * towards.y + 0.02F;
     if (&body != self)
-      motion.velocity = motion.velocity + towards * (seconds * world.gravity * body.mass / (squared * std::sqrt(squared)));
+      motion.velocity =
+          motion.velocity + towards * (seconds * world.gravity * body.mass / (squared * std::sqrt(squared)));
   }
   for (const std::shared_ptr<Force>& force : world.forces) {
     if (force) motion.velocity = motion.velocity + (*force)(motion)*seconds;

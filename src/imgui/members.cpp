@@ -78,7 +78,8 @@ void Walk::draw_method(View object, const Part& method, const Signature& signatu
 
   std::vector<Value> values;
   if (needs_form(signature)) {
-    const std::vector<Argument>* given = form(is_pressed, method.name, "Call", [&] { return arguments_for(signature); });
+    const std::vector<Argument>* given =
+        form(is_pressed, method.name, "Call", [&] { return arguments_for(signature); });
     if (!given) return;
     values = values_of(*given, signature);
   } else if (!is_pressed) {

@@ -28,7 +28,8 @@ std::string first_leaves(View record) {
   int left = 4;
   for (const Member* field : record.type().fields()) {
     const Type& type = field->type();
-    if (field->kind() != MemberKind::field || field->is_overlapping() || !is_leaf(type) || type.is_borrowing()) continue;
+    if (field->kind() != MemberKind::field || field->is_overlapping() || !is_leaf(type) || type.is_borrowing())
+      continue;
     if (left-- == 0) return text + ", ...";
     const Result<Value> value = field->get(record);
     const std::string shown = value ? describe(*value, {.max_length = 60}).value_or("?") : "?";

@@ -27,7 +27,9 @@ ILK_MODULE(garden, m) {
 #if BUILD == 1
   m.type<Plant>("garden::Plant").field<&Plant::height>("height");
 #else
-  m.type<Plant>("garden::Plant").field<&Plant::leaves>("leaves").field<&Plant::size>("size", ilk::former_name("height"));
+  m.type<Plant>("garden::Plant")
+      .field<&Plant::leaves>("leaves")
+      .field<&Plant::size>("size", ilk::former_name("height"));
 #endif
   m.type<Bed>("garden::Bed").field<&Bed::favourite>("favourite").field<&Bed::plants>("plants");
 }
