@@ -24,16 +24,29 @@ Result<Choice> Choice::among(std::span<const Overload* const> overloads, View ob
 
 const Overload& Choice::overload() const noexcept { return *plan_->overload; }
 
-std::size_t Choice::parameter_for(std::size_t argument) const noexcept {
-  std::size_t position = 0;
-  while (plan_->bindings[position].source != argument) ++position;
-  return position;
-}
-
 Result<Value> Choice::call(View object, std::span<const View> values) const noexcept {
   const detail::Raw self = plan_->overload->is_static ? detail::done() : object.raw();
   return Result<Value>(detail::guarded([&] { return detail::run(*plan_, self, self, values); }));
 }
+
+std::optional<std::size_t> Choice::word_count() const noexcept {
+  return plan_->extents.empty() ? std::optional(plan_->bindings.size()) : std::nullopt;
+}
+
+Result<Value> Choice::call_with_words(const IlkWord* words) const noexcept {
+  using namespace detail;
+  const Overload& chosen = *plan_->overload;
+  const std::size_t extra = chosen.is_free_operator;
+  try {
+    return Result<Value>(invoke(chosen, pointer(words[0]), words + 1 - extra, plan_->bindings.size() + extra, {done(), {}, nullptr}));
+  } catch (...) {
+    return Result<Value>(fail_in(chosen));
+  }
+}
+
+WrappedCallable callable_in(View) noexcept { return {}; }
+
+bool has_own_equality(const Type& type) noexcept { return detail::TypeState::of(type).slots->equal != nullptr; }
 
 std::optional<int> conversion_cost(View value, PassedType to) {
   const detail::Route route = detail::find_route(value.raw(), to);

@@ -21,10 +21,14 @@ class Choice {
                                       const Arguments& arguments) noexcept;
 
   [[nodiscard]] ILK_API const Overload& overload() const noexcept;
-  /// The position of the parameter that takes an argument.
-  [[nodiscard]] ILK_API std::size_t parameter_for(std::size_t argument) const noexcept;
   /// The views must have the types and flags of those that it was chosen for, but may differ in being counted.
   ILK_API Result<Value> call(View object, std::span<const View> values) const noexcept;
+
+  /// How many words the thunk takes after the object. Nothing if ilk must check them against one another first.
+  [[nodiscard]] ILK_API std::optional<std::size_t> word_count() const noexcept;
+  /// Calls with words that the caller has made: the object's address, then the arguments. The result keeps nothing
+  /// alive, so it must not refer to a temporary.
+  ILK_API Result<Value> call_with_words(const IlkWord* words) const noexcept;
 
  private:
   std::shared_ptr<const detail::CallPlan> plan_;
@@ -36,6 +40,16 @@ class Choice {
 
 /// Whether `create` takes its fields, by position or by name.
 [[nodiscard]] ILK_API bool is_aggregate(const Type& type) noexcept;
+
+/// Whether `object_equal` asks the type itself, as it does a C class or a run-time class.
+[[nodiscard]] ILK_API bool has_own_equality(const Type& type) noexcept;
+
+/// What a std::function calls, if ilk made it from a value.
+struct WrappedCallable {
+  View callable;           ///< Void for any other function.
+  bool is_shared = false;  ///< Whether a copy of the function calls it too.
+};
+[[nodiscard]] ILK_API WrappedCallable callable_in(View function) noexcept;
 
 /// What `get` gives for a field that lies at `place`. A movable value is moved out, and the result then owns it.
 ILK_API Result<Value> value_at(View place) noexcept;

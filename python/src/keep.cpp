@@ -1,0 +1,295 @@
+// What keeps what alive: the lenders of a result, and the objects that an owner keeps because C++ points to them.
+#include "classes.hpp"
+
+#include <ilk/python/notes.hpp>
+
+#include "foreign.hpp"
+
+namespace ilk::python {
+namespace {
+
+/// Whether others may point into what it owns. A handle such as an iterator has no destructor, and so owns nothing.
+bool owns_memory(const Instance& instance) noexcept {
+  return instance.is_counted() && instance.type().lifecycle().destroy;
+}
+
+Instance& first_owner(const Instance& instance) noexcept {
+  return instance_at(PyTuple_CheckExact(instance.owner) ? PyTuple_GET_ITEM(instance.owner, 0) : instance.owner);
+}
+
+Instance& whole_of(Instance& instance) noexcept {
+  Instance* top = &instance;
+  while (top->is_part()) top = &top->parent();
+  return *top;
+}
+
+Instance& root_of(Instance& instance) noexcept {
+  Instance* root = &instance;
+  while (root->owner && !owns_memory(*root)) root = &first_owner(*root);
+  return *root;
+}
+
+/// What was kept by a root that Python has dropped while C++ still shares its value.
+struct Orphan {
+  WeakRef counted;
+  std::weak_ptr<const void> shared;
+  Kept kept;
+
+  [[nodiscard]] bool is_over() const noexcept { return counted.is_expired() && shared.expired(); }
+};
+
+struct Keepers {
+  Kept for_ever;  // For objects that C++ owns outright.
+  std::unordered_multimap<const void*, Orphan> orphans;
+  std::size_t next_sweep = 0;
+};
+
+Keepers& keepers() {
+  static Keepers& all = *new Keepers;
+  return all;
+}
+
+void let_go(Kept kept) noexcept {
+  for (const auto& [place, each] : kept.by_place) count_dependent(each.object.get(), -1);
+  for (const auto& [object, each] : kept.once) count_dependent(object, -1);
+}
+
+void sweep_orphans() {
+  auto& [for_ever, orphans, next_sweep] = keepers();
+  std::vector<Kept> over;
+  for (auto each = orphans.begin(); each != orphans.end();) {
+    if (each->second.is_over()) over.push_back(std::move(each->second.kept));
+    each = each->second.is_over() ? orphans.erase(each) : std::next(each);
+  }
+  next_sweep = 2 * orphans.size();
+  for (Kept& kept : over) let_go(std::move(kept));
+}
+
+Kept& kept_by(Instance* root) {
+  if (!root || !root->is_counted()) return keepers().for_ever;
+  Kept& kept = root->more().kept;
+  track(*root);
+  auto& orphans = keepers().orphans;
+  if (kept.once.empty() && kept.by_place.empty() && !orphans.empty()) {
+    const auto found = orphans.find(find_address(*root));
+    if (found != orphans.end() && !found->second.is_over()) kept = std::move(orphans.extract(found).mapped().kept);
+  }
+  return kept;
+}
+
+/// The share that C++ gave out with a value, or the value's own control block.
+std::shared_ptr<const void> share_of(Instance& instance) noexcept {
+  if (!(instance.value.tag & Raw::indirect)) return nullptr;
+  return View(instance.value).as<std::shared_ptr<const void>>().value_or(nullptr);
+}
+
+/// Whether one of the words of `result` is an address within `source`.
+bool points_into(const Instance& result, const Instance& source) noexcept {
+  const View value(result.value);
+  const auto start = reinterpret_cast<std::uintptr_t>(View(source.value).address());
+  const char* bytes = value.address() ? static_cast<char*>(value.address()) : reinterpret_cast<const char*>(&result.value.payload);
+  for (std::size_t at = 0; at + sizeof(void*) <= result.type().size(); at += sizeof(void*)) {
+    std::uintptr_t word = 0;
+    std::memcpy(&word, bytes + at, sizeof word);
+    if (word - start <= source.type().size()) return true;
+  }
+  return false;
+}
+
+/// Gathers the lenders of one result, so that feeding results back into calls builds no chain.
+class Lenders {
+ public:
+  explicit Lenders(Instance& result) : result_(result) {}
+
+  void add(Instance& source, bool is_receiver) {
+    Instance& whole = whole_of(source);
+    if (!whole.is_counted()) return add_lenders_of(whole);
+    const bool is_borrowed = !result_.is_counted();
+    const bool keeps_others = whole.extras && !(whole.extras->kept.once.empty() && whole.extras->kept.by_place.empty());
+    if (!is_borrowed && points_into(result_, source)) return add_one(source);
+    if (!owns_memory(whole) && !keeps_others) {
+      return whole.owner || !is_receiver ? add_lenders_of(whole) : add_one(source);
+    }
+    if (!owns_memory(result_)) return add_one(source);
+    // An owner is taken to refer to what an earlier one of its own type refers to, and not to that one itself.
+    for (Instance* at = &whole;; at = &whole_of(first_owner(*at))) {
+      if (at->type() == result_.type() && (at->owner || !is_receiver)) return add_lenders_of(*at);
+      if (!at->owner) return add_one(source);
+    }
+  }
+
+  void finish() {
+    if (!first_) return;
+    Owned all(first_->object());
+    if (!more_.empty()) {
+      all = checked(PyTuple_New(static_cast<Py_ssize_t>(more_.size()) + 1));
+      PyTuple_SET_ITEM(all.get(), 0, Py_NewRef(first_->object()));
+      for (std::size_t at = 0; at < more_.size(); ++at) PyTuple_SET_ITEM(all.get(), at + 1, Py_NewRef(more_[at]->object()));
+    }
+    set_owner(result_, all.get());
+    if (!owns_memory(result_)) result_.link = Link::lent;
+  }
+
+ private:
+  void add_lenders_of(const Instance& instance) {
+    for_each_in(instance.owner, [&](Instance& lender) { add_one(lender); });
+  }
+
+  void add_one(Instance& lender) {
+    if (!first_) first_ = &lender;
+    if (&lender != first_ && std::ranges::find(more_, &lender) == more_.end()) more_.push_back(&lender);
+  }
+
+  Instance& result_;
+  Instance* first_ = nullptr;
+  std::vector<Instance*> more_;
+};
+
+bool has_room_for_pointer(const Type& type) {
+  if (type.size() != 0 && (type.size() < sizeof(void*) || type.align() < alignof(void*))) return false;
+  if (type.kind() == Kind::opaque || type.has_hidden_state()) return true;
+  // A list that was written by hand may leave fields out without saying so.
+  std::size_t listed = type.is_polymorphic() ? sizeof(void*) : 0;
+  for (const Member* field : type.fields()) {
+    if (field->kind() == MemberKind::field) listed += std::max(field->type().size(), alignof(void*));
+  }
+  return type.size() >= listed + sizeof(void*);
+}
+
+bool find_pointers(const Type& type, std::vector<const Type*>& seen) {
+  if (type.is_borrowing()) return type.kind() != Kind::func;
+  if (type.is_scalar() || std::ranges::find(seen, &type) != seen.end()) return false;
+  seen.push_back(&type);
+  const auto holds = [&](const Type* part) { return part && find_pointers(*part, seen); };
+  if (!is_class(type)) {
+    return holds(type.elem()) || holds(type.key()) || std::ranges::any_of(type.alternatives(), holds, &PassedType::type);
+  }
+  return has_room_for_pointer(type) || std::ranges::any_of(type.fields(), [&](const Member* field) {
+           return field->kind() == MemberKind::field && holds(&field->type());
+         });
+}
+
+Owned release_orphans(PyObject*, PyObject*) {
+  if (!keepers().orphans.empty()) sweep_orphans();
+  return none();
+}
+
+PyMethodDef keep_functions[] = {{"release_orphans", exposed<release_orphans>, METH_VARARGS, nullptr}, {}};
+const Addition keep_addition(keep_functions);
+
+}  // namespace
+
+bool holds_pointers(const Type& type) {
+  if (type.is_scalar() || type.kind() == Kind::string) return type.is_borrowing() && type.kind() != Kind::func;
+  return remembered<struct HoldsPointers>(type, [&] {
+    std::vector<const Type*> seen;
+    return find_pointers(type, seen);
+  });
+}
+
+void add_lenders(Instance& result, const Sources& sources) {
+  const bool borrows = sources.borrows.value_or(!result.is_counted() || holds_pointers(result.type()));
+  if (!borrows && !python_objects_held) return;
+  Lenders lenders(result);
+  const auto add = [&](Instance* source, bool is_receiver) {
+    if (!source || source == &result) return;
+    result.may_call_back |= python_objects_held && borrows && is_calling_back(*source);
+    if (borrows && source->link <= Link::given) lenders.add(*source, is_receiver || sources.borrows.has_value());
+  };
+  add(sources.receiver, true);
+  for (PyObject* argument : sources.arguments) add(as_instance(argument), !sources.receiver && !result.is_counted());
+  result.may_call_back |= python_objects_held && borrows && !sources.receiver;
+  lenders.finish();
+}
+
+void count_dependent(PyObject* object, int by) noexcept {
+  if (!object) return;
+  if (Instance* instance = as_instance(object)) instance->dependents += by;
+  if (!PyTuple_CheckExact(object)) return;
+  for (Py_ssize_t at = 0; at < PyTuple_GET_SIZE(object); ++at) {
+    if (Instance* instance = as_instance(PyTuple_GET_ITEM(object, at))) instance->dependents += by;
+  }
+}
+
+void keep_once(Instance* holder, PyObject* object) {
+  Instance* root = holder ? &root_of(*holder) : nullptr;
+  Instance* kept = as_instance(object);
+  // What merely lies in the root needs no keeping, and neither does what nothing in Python owns.
+  if (kept && (&whole_of(*kept) == root || (!whole_of(*kept).is_counted() && (&root_of(*kept) == root || !root_of(*kept).is_counted()))))
+    return;
+  if (kept_by(root).once.try_emplace(object, object).second) count_dependent(object, 1);
+}
+
+void keep_all(Instance* holder, const std::vector<Owned>& referents) {
+  for (const Owned& referent : referents) keep_once(holder, referent.get());
+}
+
+void keep_at(Instance* holder, const void* place, bool is_pointer, PyObject* object) {
+  Instance* root = holder ? &whole_of(*holder) : nullptr;
+  if (root && !root->is_counted()) root = &root_of(*root);
+  if (Instance* kept = object ? as_instance(object) : nullptr; kept && &whole_of(*kept) == root) object = nullptr;
+  if (!object && root && root->is_counted() && !root->extras && keepers().orphans.empty()) return;
+  auto& places = kept_by(root).by_place;
+  const auto former = places.extract(place);
+  if (former) count_dependent(former.mapped().object.get(), -1);
+  if (!object) return;
+  places.emplace(place, Kept::Place{Owned(object), is_pointer});
+  count_dependent(object, 1);
+}
+
+void add_referents(Instance& instance, std::vector<Owned>& referents) {
+  if (!holds_pointers(instance.type())) return;
+  Instance& whole = whole_of(instance);
+  for_each_in(whole.owner, [&](Instance& lender) { referents.emplace_back(lender.object()); });
+  if (!whole.extras) return;
+  const Kept& kept = whole.extras->kept;
+  // What the whole keeps for all its parts may be a lot, so a part's copy keeps the whole instead.
+  if (instance.is_part() && kept.once.size() + kept.by_place.size() > 8) return referents.push_back(Owned(whole.object()));
+  for (const auto& [place, each] : kept.by_place) referents.push_back(each.object);
+  for (const auto& [object, each] : kept.once) referents.push_back(each);
+}
+
+bool is_alone(Instance& instance) noexcept {
+  if (instance.link > Link::lent || !instance.is_counted() || instance.value.object()->retain_count() != 1) return false;
+  return instance.value.object()->is_sole_owner() || share_of(instance).use_count() <= 2;
+}
+
+void release_value(Instance& instance) noexcept {
+  Kept kept = instance.extras ? std::exchange(instance.extras->kept, {}) : Kept();
+  if (instance.is_counted() && instance.link != Link::given) {
+    if (Reference* reference = reference_in(View(instance.value)); reference && reference->object == instance.object())
+      reference->object = nullptr;
+    const void* address = View(instance.value).address();
+    Orphan orphan;
+    const bool keeps_others = !kept.once.empty() || !kept.by_place.empty();
+    if (keeps_others && address && !instance.value.object()->is_sole_owner())
+      orphan = {WeakRef::to(*instance.value.object()).value_or({}), share_of(instance), {}};
+    const Raw value = instance.value;
+    instance.value.tag &= ~(Raw::counted | Raw::indirect);
+    instance.link = Link::gone;
+    {
+      // A destructor may wait for a thread that is waiting for the GIL, or call Python while an exception is raised.
+      const ErrorAside aside;
+      const WithoutGil unlocked(instance.may_call_back && python_objects_held);
+      value.object()->release();
+    }
+    if (!orphan.is_over()) {
+      orphan.kept = std::exchange(kept, {});
+      keepers().orphans.emplace(address, std::move(orphan));
+      if (keepers().orphans.size() > keepers().next_sweep) sweep_orphans();
+    }
+  }
+  let_go(std::move(kept));
+}
+
+void mark_calling_back(Instance& instance) noexcept {
+  whole_of(instance).may_call_back = root_of(instance).may_call_back = true;
+}
+
+bool is_calling_back(const Instance& instance) noexcept {
+  const Instance* at = &instance;
+  while (!at->may_call_back && at->owner) at = &first_owner(*at);
+  return at->may_call_back;
+}
+
+}  // namespace ilk::python
