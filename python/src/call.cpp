@@ -62,7 +62,8 @@ void pass_all(Conversion& conversion, const Plan& plan, const CallArguments& arg
                                    (name.empty() ? "" : " (" + std::string(name) + ")") + ": "));
     }
     if (!passage.is_kept && passage.way != Passage::Way::given) conversion.referents.resize(kept);
-    if (is_global_listener(overload, passage, arguments.values[at])) conversion.referents.emplace_back(arguments.values[at]);
+    if (is_global_listener(overload, passage, arguments.values[at]))
+      conversion.referents.emplace_back(arguments.values[at]);
   }
 }
 
@@ -117,7 +118,8 @@ Owned call(Function& function, const CallArguments& arguments, const CallHooks& 
   conversion.unpin();
 
   Value value = std::move(result).value();
-  if (!overload.is_constructor()) return hooks.finish ? hooks.finish(std::move(value), sources) : to_python(std::move(value), sources);
+  if (!overload.is_constructor())
+    return hooks.finish ? hooks.finish(std::move(value), sources) : to_python(std::move(value), sources);
   Owned made = hooks.finish ? hooks.finish(std::move(value), sources) : made_here(std::move(value));
   keep_all(&instance_at(made.get()), conversion.referents);
   if (conversion.calls_back) mark_calling_back(instance_at(made.get()));
@@ -134,7 +136,8 @@ Owned call_dynamic(const CallArguments& arguments, const std::function<Result<Va
     const bool is_stored = sort_of(value).sort == Sort::loose || (instance && !is_native(Py_TYPE(value)));
     views.push_back(is_stored ? conversion.hold(conversion.stored(value, true)) : conversion.natural(value));
   }
-  for (std::size_t at = 0; at < arguments.name_count(); ++at) names.push_back(text_in(PyTuple_GET_ITEM(arguments.names, at)));
+  for (std::size_t at = 0; at < arguments.name_count(); ++at)
+    names.push_back(text_in(PyTuple_GET_ITEM(arguments.names, at)));
   const Sources sources{arguments.receiver, arguments.values};
   Result<Value> result = [&] {
     const CurrentCall current(sources);

@@ -30,7 +30,8 @@ class Loans {
       object = to_python(is_taken ? value_at(view).value() : is_copied ? view.copy().value() : Value(view), sources);
     }
     const Instance* instance = as_instance(object.get());
-    const bool is_new_borrow = instance && Py_REFCNT(object.get()) == 1 && !instance->is_counted() && !instance->is_part();
+    const bool is_new_borrow =
+        instance && Py_REFCNT(object.get()) == 1 && !instance->is_counted() && !instance->is_part();
     objects_.push_back(object.get());
     static_cast<void>(object.detach());
     if (is_new_borrow && !view.type().is_scalar()) lent_.push_back(objects_.size() - 1);
@@ -49,7 +50,8 @@ class Loans {
       return;
     }
     // A write to the copy would be lost, unless it is a handle on something else.
-    const bool is_handle = holds_pointers(type) && type.fields().empty() && !type.lifecycle().destroy && !is_container(type);
+    const bool is_handle =
+        holds_pointers(type) && type.fields().empty() && !type.lifecycle().destroy && !is_container(type);
     const std::uintptr_t read_only = is_handle ? instance.value.tag & Raw::read_only : Raw::read_only;
     instance.value = copy->detach();
     instance.value.tag |= read_only;
@@ -69,7 +71,8 @@ Value result_for_cxx(PyObject* object, PassedType wanted, Owned& lent) {
   if (as_instance(object) && (wanted.passing != Passing::value || is_raw_pointer(type))) {
     result = Value(in_place(conversion.natural(object)));
     conversion.referents.emplace_back(object);
-  } else if (object != Py_None && (wanted.passing == Passing::const_reference || type.is_borrowing()) && type.kind() != Kind::string) {
+  } else if (object != Py_None && (wanted.passing == Passing::const_reference || type.is_borrowing()) &&
+             type.kind() != Kind::string) {
     result = Value(conversion.lasting(object, type));
   } else if (PyUnicode_Check(object) && type == type_of<std::string_view>()) {
     result = conversion.lasting(object, type).copy().value();
@@ -80,7 +83,8 @@ Value result_for_cxx(PyObject* object, PassedType wanted, Owned& lent) {
   }
   if (conversion.referents.empty()) return result;
   lent = checked(PyTuple_New(static_cast<Py_ssize_t>(conversion.referents.size())));
-  for (std::size_t at = 0; at < conversion.referents.size(); ++at) PyTuple_SET_ITEM(lent.get(), at, Py_NewRef(conversion.referents[at].get()));
+  for (std::size_t at = 0; at < conversion.referents.size(); ++at)
+    PyTuple_SET_ITEM(lent.get(), at, Py_NewRef(conversion.referents[at].get()));
   return result;
 }
 
@@ -89,14 +93,17 @@ Value result_for_cxx(PyObject* object, PassedType wanted, Owned& lent) {
 Value call_python(PyObject* callable, const Arguments& arguments, PassedType result, Owned& lent) {
   Loans loans;
   for (const View value : arguments.values) loans.add(value);
-  const Owned names = arguments.names.empty() ? Owned() : checked(PyTuple_New(static_cast<Py_ssize_t>(arguments.names.size())));
-  for (std::size_t at = 0; at < arguments.names.size(); ++at) PyTuple_SET_ITEM(names.get(), at, interned(arguments.names[at]).detach());
+  const Owned names =
+      arguments.names.empty() ? Owned() : checked(PyTuple_New(static_cast<Py_ssize_t>(arguments.names.size())));
+  for (std::size_t at = 0; at < arguments.names.size(); ++at)
+    PyTuple_SET_ITEM(names.get(), at, interned(arguments.names[at]).detach());
   const std::size_t positional = arguments.values.size() - arguments.names.size();
   const Owned given = checked(PyObject_Vectorcall(callable, loans.data(), positional, names.get()));
   try {
     return result_for_cxx(given.get(), result, lent);
   } catch (const Exception& failure) {
-    raise(failure.error().within("the result of " + std::string(text_in(checked(PyObject_Repr(callable)).get())) + ": "));
+    raise(
+        failure.error().within("the result of " + std::string(text_in(checked(PyObject_Repr(callable)).get())) + ": "));
   }
 }
 

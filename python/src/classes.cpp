@@ -46,9 +46,11 @@ Owned python_bases(const Type& type) {
 /// A name that two bases have is an error in C++, where Python would take the first.
 void add_ambiguous_names(const Type& type, PyObject* dict) {
   for (const Base& base : type.bases()) {
-    for (const auto& [name, member] : type.bases().size() > 1 ? named_members(*base.type) : std::vector<NamedMember>()) {
+    for (const auto& [name, member] :
+         type.bases().size() > 1 ? named_members(*base.type) : std::vector<NamedMember>()) {
       if (type.find_member(member->name())) continue;
-      set_item(dict, name, make_lazy([&type, declared = member->name()]() -> Owned { raise(type.member(declared).error()); }));
+      set_item(dict, name,
+               make_lazy([&type, declared = member->name()]() -> Owned { raise(type.member(declared).error()); }));
     }
   }
 }
@@ -59,7 +61,8 @@ Owned attributes_of(ClassInfo& info, const Placement& placement) {
   const Owned dict = checked(PyDict_New());
   for (const Scope* scope : placement.scopes) {
     for (const Scope& nested : scope->children) {
-      if (nested.type) set_item(dict.get(), nested.name, make_lazy([&type = *nested.type] { return Owned(class_for(type)); }));
+      if (nested.type)
+        set_item(dict.get(), nested.name, make_lazy([&type = *nested.type] { return Owned(class_for(type)); }));
     }
   }
   info.places.clear();
@@ -75,8 +78,9 @@ Owned attributes_of(ClassInfo& info, const Placement& placement) {
     add_ambiguous_names(type, dict.get());
     for (const auto& [name, member] : named_members(type)) {
       set_item(dict.get(), name,
-               member->kind() == MemberKind::function ? make_function(name, placement.qualified_name + "." + name, member->overloads())
-                                                      : make_field(*member, &info, interned(name).get()));
+               member->kind() == MemberKind::function
+                   ? make_function(name, placement.qualified_name + "." + name, member->overloads())
+                   : make_field(*member, &info, interned(name).get()));
     }
     if (!type.constructors().empty()) {
       info.constructor = make_function("__init__", placement.qualified_name, type.constructors());
@@ -101,7 +105,8 @@ void fill_class(ClassInfo& info, const Placement& placement) {
 std::string class_doc(const Type& type) {
   std::string doc = type.is_run_time_class() ? "" : std::string(type.metadata().doc);
   if (doc.empty()) doc = "The C++ type " + std::string(type.name()) + ".";
-  for (const Overload* constructor : type.is_run_time_class() ? std::span<const Overload* const>() : type.constructors())
+  for (const Overload* constructor :
+       type.is_run_time_class() ? std::span<const Overload* const>() : type.constructors())
     doc += (constructor == type.constructors()[0] ? "\n\n" : "\n") + constructor->signature();
   return doc;
 }
@@ -110,11 +115,14 @@ void make_native_class(ClassInfo& info, const Placement& placement) {
   const Type& type = *info.type;
   info.is_dynamic = type.is_run_time_class();
   const bool has_variables = info.is_dynamic || std::ranges::any_of(type.members(), [](const Member* member) {
-    return member->is_static() && !member->is_read_only() && member->kind() != MemberKind::function && member->kind() != MemberKind::constant;
-  });
+                               return member->is_static() && !member->is_read_only() &&
+                                      member->kind() != MemberKind::function && member->kind() != MemberKind::constant;
+                             });
   PyObject* made = checked(PyObject_CallFunctionObjArgs(
-      imported("ilk._classes", "make_class").get(), make_text(placement.module).get(), make_text(placement.qualified_name).get(),
-      make_text(class_doc(type)).get(), python_bases(type).get(), boolean(has_variables).get(), nullptr)).detach();
+                               imported("ilk._classes", "make_class").get(), make_text(placement.module).get(),
+                               make_text(placement.qualified_name).get(), make_text(class_doc(type)).get(),
+                               python_bases(type).get(), boolean(has_variables).get(), nullptr))
+                       .detach();
   PyTypeObject* python_class = info.python_class = reinterpret_cast<PyTypeObject*>(made);
   python_class->tp_methods = &info.no_methods;
   python_class->tp_dealloc = end_instance;
@@ -130,11 +138,14 @@ void make_enum_class(ClassInfo& info, const Placement& placement) {
   auto enumerator = type.enumerators().begin();
   for (const std::string& name : enumerator_names(type)) {
     const std::int64_t value = enumerator++->value;
-    set_item(values.get(), name, checked(type.elem()->kind() == Kind::uint64 ? PyLong_FromUnsignedLong(value) : PyLong_FromLong(value)));
+    set_item(values.get(), name,
+             checked(type.elem()->kind() == Kind::uint64 ? PyLong_FromUnsignedLong(value) : PyLong_FromLong(value)));
   }
-  PyObject* made = checked(PyObject_CallFunctionObjArgs(
-      imported("ilk._classes", "make_enum").get(), make_text(placement.module).get(), make_text(placement.qualified_name).get(),
-      make_text(class_doc(type)).get(), values.get(), nullptr)).detach();
+  PyObject* made =
+      checked(PyObject_CallFunctionObjArgs(imported("ilk._classes", "make_enum").get(),
+                                           make_text(placement.module).get(), make_text(placement.qualified_name).get(),
+                                           make_text(class_doc(type)).get(), values.get(), nullptr))
+          .detach();
   info.python_class = reinterpret_cast<PyTypeObject*>(made);
   info.enumerators = checked(PyDict_New());
   PyObject *name = nullptr, *value = nullptr;
@@ -176,16 +187,18 @@ void refresh_classes() {
 std::vector<const Type*> silent_bases_of(const Type& type) {
   std::vector<const Type*> bases;
   add_ancestors(type, bases);
-  std::erase_if(bases, [&](const Type* base) { return base->is_run_time_class() || (base->is_polymorphic() && !type.is_run_time_class()); });
+  std::erase_if(bases, [&](const Type* base) {
+    return base->is_run_time_class() || (base->is_polymorphic() && !type.is_run_time_class());
+  });
   return bases;
 }
 
 PyObject* class_for(const Type& type) {
   const Kind kind = type.kind();
-  PyTypeObject* built_in = kind == Kind::boolean ? &PyBool_Type
-                           : is_integer(kind)    ? &PyLong_Type
-                           : is_floating(kind)   ? &PyFloat_Type
-                           : is_complex(kind)    ? &PyComplex_Type
+  PyTypeObject* built_in = kind == Kind::boolean  ? &PyBool_Type
+                           : is_integer(kind)     ? &PyLong_Type
+                           : is_floating(kind)    ? &PyFloat_Type
+                           : is_complex(kind)     ? &PyComplex_Type
                            : kind == Kind::string ? &PyUnicode_Type
                                                   : nullptr;
   return reinterpret_cast<PyObject*>(built_in ? built_in : info_for(type).python_class);
@@ -194,8 +207,10 @@ PyObject* class_for(const Type& type) {
 const Type& type_in(PyObject* python_class) {
   auto* named = PyType_Check(python_class) ? reinterpret_cast<PyTypeObject*>(python_class) : nullptr;
   if (const Type* enumeration = named ? enum_in(named) : nullptr) return *enumeration;
-  if (const ClassInfo* info = named ? nearest_info(named) : nullptr; info && info->python_class != root_class) return *info->type;
-  raise(PyExc_TypeError, "expected a class from an ilk module, got " + std::string(text_in(checked(PyObject_Repr(python_class)).get())));
+  if (const ClassInfo* info = named ? nearest_info(named) : nullptr; info && info->python_class != root_class)
+    return *info->type;
+  raise(PyExc_TypeError,
+        "expected a class from an ilk module, got " + std::string(text_in(checked(PyObject_Repr(python_class)).get())));
 }
 
 Owned enumerator_for(const Type& type, const Owned& number) {

@@ -32,7 +32,9 @@ void add_object_class(PyObject* module);
 
 /// Makes the class on first use, which runs Python code.
 ClassInfo& info_for(const Type& type);
-inline ClassInfo& native_info(const PyTypeObject* native) noexcept { return *reinterpret_cast<ClassInfo*>(native->tp_methods); }
+inline ClassInfo& native_info(const PyTypeObject* native) noexcept {
+  return *reinterpret_cast<ClassInfo*>(native->tp_methods);
+}
 /// That of the class itself or of its nearest native base. Null if it has none.
 ClassInfo* nearest_info(PyTypeObject* python_class) noexcept;
 /// Makes native classes show what descriptions have added since they were made.

@@ -16,9 +16,8 @@ bool find_python(const Type& type, std::vector<const Type*>& seen) {
   seen.push_back(&type);
   const auto holds = [&](const Type* part) { return part && find_python(*part, seen); };
   if (!is_class(type)) return holds(type.elem()) || std::ranges::any_of(type.alternatives(), holds, &PassedType::type);
-  return std::ranges::any_of(type.fields(), [&](const Member* field) {
-    return field->kind() == MemberKind::field && holds(&field->type());
-  });
+  return std::ranges::any_of(
+      type.fields(), [&](const Member* field) { return field->kind() == MemberKind::field && holds(&field->type()); });
 }
 
 /// Calls `visit(PyObject*&)` with each reference that only `root` owns. A shared one may be reached by others too.

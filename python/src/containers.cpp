@@ -19,12 +19,14 @@ std::uintptr_t step_to(View value) noexcept { return reinterpret_cast<std::uintp
 /// The value that a map has for a key, or a set's own key. Nothing if it is absent, as a key of another type is.
 std::optional<View> look_up(const Container& container, Conversion& conversion, PyObject* key, View& converted) {
   const auto is_absence = [](ErrorKind kind) {
-    return kind == ErrorKind::no_such_key || kind == ErrorKind::wrong_type || kind == ErrorKind::out_of_range || kind == ErrorKind::null_value;
+    return kind == ErrorKind::no_such_key || kind == ErrorKind::wrong_type || kind == ErrorKind::out_of_range ||
+           kind == ErrorKind::null_value;
   };
   const Type& type = *container.type().key();
   try {
     converted = takes_ownership(type) ? conversion.natural(key) : conversion.to(key, type);
-    if (!converted.type().is_scalar() && converted.type() != type && converted.kind() != Kind::string && type.is_copyable())
+    if (!converted.type().is_scalar() && converted.type() != type && converted.kind() != Kind::string &&
+        type.is_copyable())
       converted = conversion.hold(conversion.make(key, type));
   } catch (const Exception& failure) {
     if (is_absence(failure.error().kind())) return std::nullopt;
@@ -45,14 +47,17 @@ std::optional<View> look_up(const Container& container, Conversion& conversion, 
 Owned read_value(const Container& map, PyObject* key, View converted, View value) {
   if (Owned plain = plain_to_python(value)) return plain;
   Conversion conversion;
-  const Value own_key = map.type().key()->is_copyable() && converted.type() != *map.type().key() ? conversion.make(key, *map.type().key()) : Value(converted);
+  const Value own_key = map.type().key()->is_copyable() && converted.type() != *map.type().key()
+                            ? conversion.make(key, *map.type().key())
+                            : Value(converted);
   return read_part(map.instance(), Link::key, step_to(value), value, own_key);
 }
 
 /// A key cannot be changed in place, so Python gets a copy.
 Owned copy_out(const Container& container, View place) {
   if (Owned plain = plain_to_python(place)) return plain;
-  const bool is_opened = place.kind() == Kind::pointer || place.kind() == Kind::interface || !place.type().is_copyable();
+  const bool is_opened =
+      place.kind() == Kind::pointer || place.kind() == Kind::interface || !place.type().is_copyable();
   return to_python((is_opened ? value_at(place) : place.copy()).value(), {&container.instance()});
 }
 
@@ -100,10 +105,14 @@ int assign_map_item(PyObject* object, PyObject* key, PyObject* value) {
     Container map(object);
     Conversion conversion;
     const View its_key = conversion.to(key, *map.type().key());
-    const auto find_part = [&](const Result<View>& place) { return place ? existing_part(map.instance(), Link::key, step_to(*place)) : nullptr; };
+    const auto find_part = [&](const Result<View>& place) {
+      return place ? existing_part(map.instance(), Link::key, step_to(*place)) : nullptr;
+    };
     const View probe(Raw{its_key.raw().tag & ~Raw::movable, its_key.raw().payload});
     const bool is_multi = map.type().has_shape(ILK_SHAPE_MULTI);
-    if (Instance* given = as_instance(value); given && !is_multi && given == find_part(map.view().at(probe)) && !map.view().is_read_only()) return 0;
+    if (Instance* given = as_instance(value);
+        given && !is_multi && given == find_part(map.view().at(probe)) && !map.view().is_read_only())
+      return 0;
     const View its_value = conversion.to(value, *map.type().elem());
     conversion.unpin();
     if (const Result<View> place = map.view().at(probe); place && !is_multi) {
@@ -156,7 +165,8 @@ Owned list_repeated_values(PyObject* object, PyObject*) {
   if (!map.type().has_shape(ILK_SHAPE_MULTI)) return none();
   const Pin pin(map.instance(), Pin::reading_call);
   Owned values = checked(PyList_New(0));
-  for (const View value : map.view().elements().value()) checked(PyList_Append(values.get(), copy_out(map, value).get()));
+  for (const View value : map.view().elements().value())
+    checked(PyList_Append(values.get(), copy_out(map, value).get()));
   return values;
 }
 
@@ -166,13 +176,15 @@ Owned clear_keys(PyObject* object, PyObject*) {
 }
 
 void set_up_keyed(PyObject* module) {
-  static PyMethodDef methods[] = {{"_keys", exposed<list_keys>, METH_O, nullptr},
-                                  {"_repeated_values", exposed<list_repeated_values>, METH_NOARGS, nullptr},
-                                  {"_add", exposed<add_key>, METH_O, nullptr},
-                                  {"_discard", exposed<discard_key>, METH_O, nullptr},
-                                  {"clear", exposed<clear_keys>, METH_NOARGS, "clear($self, /)\n--\n\nRemoves everything."},
-                                  {}};
-  PyType_Slot keyed[] = {{Py_sq_length, slot(container_length)}, {Py_sq_contains, slot(keyed_contains)}, {Py_tp_methods, methods}, {}};
+  static PyMethodDef methods[] = {
+      {"_keys", exposed<list_keys>, METH_O, nullptr},
+      {"_repeated_values", exposed<list_repeated_values>, METH_NOARGS, nullptr},
+      {"_add", exposed<add_key>, METH_O, nullptr},
+      {"_discard", exposed<discard_key>, METH_O, nullptr},
+      {"clear", exposed<clear_keys>, METH_NOARGS, "clear($self, /)\n--\n\nRemoves everything."},
+      {}};
+  PyType_Slot keyed[] = {
+      {Py_sq_length, slot(container_length)}, {Py_sq_contains, slot(keyed_contains)}, {Py_tp_methods, methods}, {}};
   PyType_Slot map[] = {{Py_mp_subscript, slot(map_item)}, {Py_mp_ass_subscript, slot(assign_map_item)}, {}};
   PyTypeObject* base = add_class(module, {"ilk._ilk.KeyedBase", 0, 0, Py_TPFLAGS_BASETYPE, keyed}, root_class);
   add_class(module, {"ilk._ilk.MapBase", 0, 0, Py_TPFLAGS_BASETYPE, map}, base);
@@ -193,7 +205,8 @@ Container::Container(PyObject* object) : object_(object) {
 
 View Container::view_to_resize() {
   const View container = view();
-  if (container.is_read_only()) raise(Error(ErrorKind::read_only, "this " + std::string(type().name()) + " is read-only"));
+  if (container.is_read_only())
+    raise(Error(ErrorKind::read_only, "this " + std::string(type().name()) + " is read-only"));
   if (!pin_) check_resizable(instance());
   if (!pin_) pin_.emplace(instance(), Pin::reading_call);
   return container;
@@ -212,7 +225,9 @@ void hand_over(Instance* part, View place) {
 }
 
 Owned container_base(const Type& type) {
-  return imported("ilk._containers", type.kind() == Kind::map ? "Mapping" : type.kind() == Kind::set ? "Set" : "Sequence");
+  return imported("ilk._containers", type.kind() == Kind::map   ? "Mapping"
+                                     : type.kind() == Kind::set ? "Set"
+                                                                : "Sequence");
 }
 
 }  // namespace ilk::python

@@ -22,7 +22,8 @@ class Container {
   void replace(Instance* part, Assign assign) const {
     check_replaceable(part);
     const Owned held(part ? part->object() : nullptr);
-    const bool is_copied = part && !part->slot->has_shape(ILK_SHAPE_UNIQUE) && part->type().is_copyable() && find_address(*part);
+    const bool is_copied =
+        part && !part->slot->has_shape(ILK_SHAPE_UNIQUE) && part->type().is_copyable() && find_address(*part);
     Value former = is_copied ? View(part->value).copy().value() : Value();
     const Pin pin(instance(), Pin::reading_call);
     assign();

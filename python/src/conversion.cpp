@@ -71,8 +71,9 @@ View Conversion::hold_text(PyObject* text) {
   if (!bytes) {
     PyErr_Clear();
     objects_.push_back(checked(PyUnicode_Check(text) ? PyUnicode_AsEncodedString(text, "utf-8", "surrogateescape")
-                               : PyObject_CheckBuffer(text) ? PyBytes_FromObject(text)
-                               : PyObject_CallOneArg(imported("os", "fsencode").get(), text)));
+                               : PyObject_CheckBuffer(text)
+                                   ? PyBytes_FromObject(text)
+                                   : PyObject_CallOneArg(imported("os", "fsencode").get(), text)));
     bytes = PyBytes_AS_STRING(objects_.back().get());
     size = PyBytes_GET_SIZE(objects_.back().get());
   } else {
@@ -181,7 +182,8 @@ void Conversion::commit() {
 View Conversion::instance_to(Instance& instance, const Type& type) {
   if (type.kind() == Kind::interface) return hold(stored(instance.object(), false));
   if (is_choice(type) && instance.type() != type) {
-    for (const PassedType& alternative : type.kind() == Kind::optional ? std::span<const PassedType>() : type.alternatives()) {
+    for (const PassedType& alternative :
+         type.kind() == Kind::optional ? std::span<const PassedType>() : type.alternatives()) {
       const Type& target = alternative.type->kind() == Kind::pointer ? *alternative.type->elem() : *alternative.type;
       if (instance.type().is_a(target)) return instance_to(instance, *alternative.type);
     }
@@ -229,7 +231,8 @@ View Conversion::lasting(PyObject* object, const Type& type) {
   const auto& text = *static_cast<const std::string_view*>(hold_text(object).address());
   referents.push_back(objects_.back());
   if (type == type_of<std::string_view>()) return in_place(View(type, &text));
-  if (text.find('\0') != std::string_view::npos) raise(Error(ErrorKind::out_of_range, "a C string cannot hold a null byte"));
+  if (text.find('\0') != std::string_view::npos)
+    raise(Error(ErrorKind::out_of_range, "a C string cannot hold a null byte"));
   return argument(text.data());
 }
 

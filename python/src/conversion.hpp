@@ -9,7 +9,19 @@
 namespace ilk::python {
 
 /// What a Python object is to C++ by itself. A loose one, such as a list or a function, needs a type to aim for.
-enum class Sort : std::uint8_t { none, boolean, int32, int64, uint64, real, text, complex, enumerator, instance, loose };
+enum class Sort : std::uint8_t {
+  none,
+  boolean,
+  int32,
+  int64,
+  uint64,
+  real,
+  text,
+  complex,
+  enumerator,
+  instance,
+  loose
+};
 
 struct Sorted {
   Sort sort;

@@ -16,10 +16,14 @@ bool has_attribute(PyObject* object, const char* name) {
   return PyObject_HasAttrString(reinterpret_cast<PyObject*>(Py_TYPE(object)), name);
 }
 bool is_mapping(PyObject* object) { return PyDict_Check(object) || has_attribute(object, "keys"); }
-bool is_iterable(PyObject* object) { return (Py_TYPE(object)->tp_iter || PySequence_Check(object)) && !is_mapping(object); }
+bool is_iterable(PyObject* object) {
+  return (Py_TYPE(object)->tp_iter || PySequence_Check(object)) && !is_mapping(object);
+}
 bool is_bytes(PyObject* object) { return PyBytes_Check(object) || PyByteArray_Check(object); }
 bool is_listed(PyObject* object) { return PyList_Check(object) || PyTuple_Check(object); }
-bool is_named(PyObject* object, std::string_view name) { return std::string_view(Py_TYPE(object)->tp_name).starts_with(name); }
+bool is_named(PyObject* object, std::string_view name) {
+  return std::string_view(Py_TYPE(object)->tp_name).starts_with(name);
+}
 
 /// What stands for a number: a NumPy scalar, a Fraction. Null for any other object.
 Owned number_in(PyObject* object) {
@@ -40,10 +44,14 @@ Owned buffer_of(PyObject* object, const Type& element) {
   std::string_view format = buffer.format;
   if (format.starts_with('@') || format.starts_with('<') || format.starts_with('=')) format.remove_prefix(1);
   const Kind kind = element.kind();
-  const std::string_view letters = is_signed_integer(kind) ? "bhilqn" : is_integer(kind) ? "BHILQN" : buffer_format(element);
-  const bool is_same = format.size() == 1 && (letters.find(format) != letters.npos || (is_bytes(object) && is_integer(kind)));
+  const std::string_view letters = is_signed_integer(kind) ? "bhilqn"
+                                   : is_integer(kind)      ? "BHILQN"
+                                                           : buffer_format(element);
+  const bool is_same =
+      format.size() == 1 && (letters.find(format) != letters.npos || (is_bytes(object) && is_integer(kind)));
   const bool fits = is_same && buffer.itemsize == static_cast<Py_ssize_t>(element.size()) && buffer.ndim == 1 &&
-                    PyBuffer_IsContiguous(&buffer, 'C') && reinterpret_cast<std::uintptr_t>(buffer.buf) % element.align() == 0;
+                    PyBuffer_IsContiguous(&buffer, 'C') &&
+                    reinterpret_cast<std::uintptr_t>(buffer.buf) % element.align() == 0;
   return fits ? view : Owned();
 }
 
@@ -148,7 +156,8 @@ std::optional<int> directed_cost(PyObject* object, const Type& type, int depth) 
     case Kind::func:
       return when(PyCallable_Check(object) && !type.is_scalar(), shape_cost);
     case Kind::string:
-      return when(is_bytes(object) || has_attribute(object, "__fspath__"), shape_cost + 8 + type.is_scalar() + !type.is_borrowing() * 2);
+      return when(is_bytes(object) || has_attribute(object, "__fspath__"),
+                  shape_cost + 8 + type.is_scalar() + !type.is_borrowing() * 2);
     case Kind::map: {
       if (!is_mapping(object)) return std::nullopt;
       if (!PyDict_Check(object)) return shape_cost;
@@ -168,8 +177,9 @@ std::optional<int> directed_cost(PyObject* object, const Type& type, int depth) 
       const int changes_kind = PyAnySet_Check(object) != (kind == Kind::set);
       if (!is_listed(object)) return 2 * shape_cost + changes_kind;
       const bool is_wrong_length = type.len() != 0 && static_cast<Py_ssize_t>(type.len()) != Py_SIZE(object);
-      return items_cost(object, [&](std::size_t) -> const Type& { return *type.elem(); }, depth) + changes_kind +
-             (is_wrong_length ? mismatch_cost : 0);
+      return items_cost(
+                 object, [&](std::size_t) -> const Type& { return *type.elem(); }, depth) +
+             changes_kind + (is_wrong_length ? mismatch_cost : 0);
     }
     case Kind::structure: {
       if (!is_tuple(type) && !is_built_from_fields(type)) return std::nullopt;
@@ -177,12 +187,15 @@ std::optional<int> directed_cost(PyObject* object, const Type& type, int depth) 
       if (!is_listed(object)) return std::nullopt;
       const std::vector<const Member*> fields = stored_fields(type);
       if (static_cast<Py_ssize_t>(fields.size()) != Py_SIZE(object)) return mismatch_cost;
-      const auto type_at = [&](std::size_t position) -> const Type& { return fields[position % fields.size()]->type(); };
+      const auto type_at = [&](std::size_t position) -> const Type& {
+        return fields[position % fields.size()]->type();
+      };
       return items_cost(object, type_at, depth) + (is_tuple(type) ? 2 : shape_cost);
     }
     default:
       if (type.has_shape(ILK_SHAPE_DURATION) && is_named(object, "datetime.timedelta")) return shape_cost;
-      if (!is_number(kind) && !is_complex(kind) && kind != Kind::boolean && kind != Kind::enumeration) return std::nullopt;
+      if (!is_number(kind) && !is_complex(kind) && kind != Kind::boolean && kind != Kind::enumeration)
+        return std::nullopt;
       const Owned number = number_in(object);
       Conversion conversion;
       return number ? conversion_cost(conversion.natural(number.get()), {&type, Passing::value}) : std::nullopt;
@@ -197,7 +210,8 @@ View Conversion::loose_to(PyObject* object, const Type& type) {
     switch (type.kind()) {
       case Kind::func:
         calls_back = true;
-        return hold(make_foreign(object, type.results().empty() ? PassedType{&type_of<void>(), Passing::value} : type.results()[0]));
+        return hold(make_foreign(
+            object, type.results().empty() ? PassedType{&type_of<void>(), Passing::value} : type.results()[0]));
       case Kind::string:
         return hold_text(object);
       case Kind::map:
@@ -236,14 +250,17 @@ View Conversion::to_sequence(PyObject* object, const Type& type) {
   const Owned items = checked(PySequence_Tuple(object));
   const std::size_t count = items_in(items).size();
   if (type.kind() == Kind::array && count != type.len()) {
-    raise(Error(ErrorKind::out_of_range, "expected " + std::to_string(type.len()) + " elements, got " + std::to_string(count)));
+    raise(Error(ErrorKind::out_of_range,
+                "expected " + std::to_string(type.len()) + " elements, got " + std::to_string(count)));
   }
   if (operations && operations->set_capacity) static_cast<void>(made.set_cap(count));
   for (std::size_t position = 0; position < count; ++position) {
     for_element(position, [&] {
       Conversion inner;
       const View element = inner.to(items_in(items)[position], *type.elem());
-      (operations ? made.append(element) : type.kind() == Kind::set ? made.insert(element) : made.set_index(position, element))
+      (operations                 ? made.append(element)
+       : type.kind() == Kind::set ? made.insert(element)
+                                  : made.set_index(position, element))
           .value();
       take_from(inner);
     });
@@ -268,7 +285,8 @@ View Conversion::to_span(PyObject* object, const Type& type) {
   }
   objects_.push_back(referents.back());
   if (type.len() != 0 && length != type.len()) {
-    raise(Error(ErrorKind::out_of_range, "expected " + std::to_string(type.len()) + " elements, got " + std::to_string(length)));
+    raise(Error(ErrorKind::out_of_range,
+                "expected " + std::to_string(type.len()) + " elements, got " + std::to_string(length)));
   }
   void* storage = arena_.allocate(type.size(), type.align());
   const auto* operations = type.operations<IlkSequenceOperations>();
@@ -287,7 +305,8 @@ View Conversion::to_map(PyObject* object, const Type& type) {
       Conversion inner;
       const View its_key = inner.to(key, *type.key());
       made.put(its_key, inner.to(value, *type.elem())).value();
-      if (made.len().value() != position) raise(Error(ErrorKind::out_of_range, "its key is the same as an earlier one"));
+      if (made.len().value() != position)
+        raise(Error(ErrorKind::out_of_range, "its key is the same as an earlier one"));
       take_from(inner);
     });
   }
@@ -303,7 +322,8 @@ View Conversion::to_struct(PyObject* object, const Type& type) {
   const std::vector<const Member*> fields = stored_fields(type);
   if (items_in(items).size() != fields.size()) {
     raise(Error(ErrorKind::wrong_type, "expected " + std::to_string(fields.size()) + " values for a " +
-                                           std::string(type.name()) + ", got " + std::to_string(items_in(items).size())));
+                                           std::string(type.name()) + ", got " +
+                                           std::to_string(items_in(items).size())));
   }
   if (!is_tuple(type)) {
     const Owned made = checked(PyObject_Call(class_for(type), items.get(), nullptr));

@@ -39,7 +39,9 @@ Owned create_without_constructor(const Type& type, const CallArguments& argument
       views.push_back(conversion.natural(value));
       add_referents(instance_at(value), conversion.referents);
     } else {
-      views.push_back(is_whole ? conversion.to(value, type) : field ? conversion.to(value, field->type()) : conversion.natural(value));
+      views.push_back(is_whole ? conversion.to(value, type)
+                      : field  ? conversion.to(value, field->type())
+                               : conversion.natural(value));
     }
   }
   Value value = (hooks.run ? hooks.run({views, names}) : type.create_with({views, names})).value();
@@ -53,13 +55,16 @@ Owned create_without_constructor(const Type& type, const CallArguments& argument
 bool has_constructor_for(const ClassInfo& info, const CallArguments& arguments) {
   if (!info.constructor) return false;
   if (arguments.values.empty()) return !info.type->is_default_constructible() && !info.type->is_abstract();
-  const Instance* first = arguments.values.size() == 1 && !arguments.name_count() ? as_instance(arguments.values[0]) : nullptr;
+  const Instance* first =
+      arguments.values.size() == 1 && !arguments.name_count() ? as_instance(arguments.values[0]) : nullptr;
   return !first || nearest_info(Py_TYPE(arguments.values[0])) != &info;
 }
 
-[[gnu::noinline]] PyObject* call_class_with(ClassInfo& info, PyObject* const* arguments, std::size_t count, PyObject* names) {
+[[gnu::noinline]] PyObject* call_class_with(ClassInfo& info, PyObject* const* arguments, std::size_t count,
+                                            PyObject* names) {
   const CallArguments given{nullptr, all_arguments(arguments, count, names), names};
-  if (has_constructor_for(info, given) && !info.type->is_abstract()) return call_function(info.constructor.get(), arguments, count, names);
+  if (has_constructor_for(info, given) && !info.type->is_abstract())
+    return call_function(info.constructor.get(), arguments, count, names);
   return guarded([&] {
     if (info.is_dynamic) return call_dynamic(given, [&](const Arguments& all) { return info.type->create_with(all); });
     if (info.type->is_abstract()) check_concrete(info.python_class);
@@ -126,10 +131,12 @@ PyObject* new_unmade(PyTypeObject* python_class, PyObject*, PyObject*) {
 
 int initialise(PyObject* object, PyObject* arguments, PyObject* named) {
   return guarded([&] {
-    std::vector<PyObject*> values(PySequence_Fast_ITEMS(arguments), PySequence_Fast_ITEMS(arguments) + Py_SIZE(arguments));
+    std::vector<PyObject*> values(PySequence_Fast_ITEMS(arguments),
+                                  PySequence_Fast_ITEMS(arguments) + Py_SIZE(arguments));
     const Owned named_values = named ? checked(PyDict_Values(named)) : Owned();
     const Owned names = named ? checked(PySequence_Tuple(named)) : Owned();
-    for (Py_ssize_t at = 0; named && at < Py_SIZE(named_values.get()); ++at) values.push_back(PyList_GET_ITEM(named_values.get(), at));
+    for (Py_ssize_t at = 0; named && at < Py_SIZE(named_values.get()); ++at)
+      values.push_back(PyList_GET_ITEM(named_values.get(), at));
     Instance& instance = instance_at(object);
     if (instance.link == Link::unmade) {
       construct_in(instance, {nullptr, values, names.get()});
@@ -153,19 +160,23 @@ void construct_unmade(Instance& instance) {
   try {
     construct_in(instance, {nullptr, {}, nullptr});
   } catch (const Exception& failure) {
-    raise(failure.error().within("the base's __init__ was not called on this " + std::string(Py_TYPE(instance.object())->tp_name) + ", and "));
+    raise(failure.error().within("the base's __init__ was not called on this " +
+                                 std::string(Py_TYPE(instance.object())->tp_name) + ", and "));
   }
 }
 
 Owned class_signature(const ClassInfo& info) {
-  if (info.constructor && !info.type->is_default_constructible()) return checked(PyObject_GetAttrString(info.constructor.get(), "__signature__"));
+  if (info.constructor && !info.type->is_default_constructible())
+    return checked(PyObject_GetAttrString(info.constructor.get(), "__signature__"));
   const Owned fields = checked(PyList_New(0));
   for (const Member* field : info.type->fields()) {
     if (field->kind() != MemberKind::field || !is_built_from_fields(*info.type)) continue;
-    const Owned entry = checked(Py_BuildValue("OOOO", make_text(identifier(field->name())).get(), make_text(field->type().name()).get(), Py_True, Py_Ellipsis));
+    const Owned entry = checked(Py_BuildValue("OOOO", make_text(identifier(field->name())).get(),
+                                              make_text(field->type().name()).get(), Py_True, Py_Ellipsis));
     checked(PyList_Append(fields.get(), entry.get()));
   }
-  const Owned overloads = checked(info.constructor ? PyList_New(0) : Py_BuildValue("[(OOO)]", Py_False, fields.get(), Py_None));
+  const Owned overloads =
+      checked(info.constructor ? PyList_New(0) : Py_BuildValue("[(OOO)]", Py_False, fields.get(), Py_None));
   return checked(PyObject_CallOneArg(imported("ilk._signatures", "make_signature").get(), overloads.get()));
 }
 

@@ -60,7 +60,8 @@ class Texts {
   bool pass(DirectWay way, PyObject* object, IlkWord& word) {
     const bool is_ascii = PyUnicode_IS_COMPACT_ASCII(object);
     Py_ssize_t size = PyUnicode_GET_LENGTH(object);
-    const char* bytes = is_ascii ? static_cast<const char*>(PyUnicode_DATA(object)) : PyUnicode_AsUTF8AndSize(object, &size);
+    const char* bytes =
+        is_ascii ? static_cast<const char*>(PyUnicode_DATA(object)) : PyUnicode_AsUTF8AndSize(object, &size);
     if (!bytes) return PyErr_Clear(), false;
     const void* passed = bytes;
     if (way == DirectWay::string) {
@@ -87,7 +88,8 @@ class Texts {
 };
 
 template <class PassText>
-ILK_INLINE bool pass_directly(const DirectCall& direct, PyObject* const* arguments, IlkWord* words, PassText pass_text) {
+ILK_INLINE bool pass_directly(const DirectCall& direct, PyObject* const* arguments, IlkWord* words,
+                              PassText pass_text) {
   for (std::size_t at = 0; at < direct.count; ++at) {
     const DirectCall::Argument& wanted = direct.arguments[at];
     PyObject* object = arguments[at];
@@ -131,7 +133,8 @@ ILK_INLINE IlkWord run_thunk(const DirectCall& direct, const IlkWord* words) {
   const std::size_t skipped = plan.receiver_key != 0;
   const Overload& overload = plan.choice.overload();
   const Sources sources{overload.is_static ? nullptr : &instance_at(arguments[0]),
-                        {arguments + skipped, direct.count - skipped}, plan.result_borrows};
+                        {arguments + skipped, direct.count - skipped},
+                        plan.result_borrows};
   result = (overload.is_constructor() ? made_here(std::move(value)) : to_python(std::move(value), sources)).detach();
   return true;
 }
@@ -141,7 +144,8 @@ ILK_INLINE IlkWord run_thunk(const DirectCall& direct, const IlkWord* words) {
          std::equal(PySequence_Fast_ITEMS(a), PySequence_Fast_ITEMS(a) + Py_SIZE(a), PySequence_Fast_ITEMS(b));
 }
 
-[[gnu::noinline]] PyObject* call_by_plan(Function& function, PyObject* const* arguments, std::size_t count, PyObject* names) {
+[[gnu::noinline]] PyObject* call_by_plan(Function& function, PyObject* const* arguments, std::size_t count,
+                                         PyObject* names) {
   return guarded([&] {
     const std::span<PyObject* const> all = all_arguments(arguments, count, names);
     Instance* first = PyVectorcall_NARGS(count) != 0 ? as_instance(all[0]) : nullptr;
@@ -156,10 +160,15 @@ ILK_INLINE IlkWord run_thunk(const DirectCall& direct, const IlkWord* words) {
 
 std::optional<DirectCall::Argument> direct_object(Instance& instance, const Type& type, bool is_copied) {
   const std::optional<std::ptrdiff_t> offset = fixed_offset(instance.type(), type);
-  if (!offset || instance.type().is_scalar() || instance.type().is_run_time_class() || !is_native(Py_TYPE(instance.object())) ||
-      (is_copied && !(type.lifecycle().flags & ILK_TRIVIAL_COPY)))
+  if (!offset || instance.type().is_scalar() || instance.type().is_run_time_class() ||
+      !is_native(Py_TYPE(instance.object())) || (is_copied && !(type.lifecycle().flags & ILK_TRIVIAL_COPY)))
     return std::nullopt;
-  return {{Py_TYPE(instance.object()), DirectWay::object, 0, {}, instance.value.tag & ~(Raw::counted | Raw::indirect), *offset}};
+  return {{Py_TYPE(instance.object()),
+           DirectWay::object,
+           0,
+           {},
+           instance.value.tag & ~(Raw::counted | Raw::indirect),
+           *offset}};
 }
 
 std::optional<DirectCall::Argument> direct_argument(const Passage& passage, PyObject* object) {
@@ -168,21 +177,24 @@ std::optional<DirectCall::Argument> direct_argument(const Passage& passage, PyOb
   const auto by = [&](DirectWay way, NumberForm form = {}, std::uintptr_t tag = 0) {
     return DirectCall::Argument{Py_TYPE(object), way, 0, form, tag, 0};
   };
-  if (passage.way != Passage::Way::natural || passage.is_kept || passage.parameter->metadata->has_range()) return std::nullopt;
+  if (passage.way != Passage::Way::natural || passage.is_kept || passage.parameter->metadata->has_range())
+    return std::nullopt;
   if (sorted.sort == Sort::instance) {
     const bool is_pointer = is_raw_pointer(*type) && passing == Passing::value;
     const bool may_change = is_pointer ? !type->is_elem_const() : passing == Passing::reference;
     if (may_change && is_container(*sorted.type)) return std::nullopt;
     return direct_object(instance_at(object), is_pointer ? *type->elem() : *type,
-                         !is_pointer && (passing == Passing::value || passing == Passing::rvalue_reference) ) ;
+                         !is_pointer && (passing == Passing::value || passing == Passing::rvalue_reference));
   }
   if (PyUnicode_CheckExact(object) && *type == type_of<std::string>()) return by(DirectWay::string);
   if (PyUnicode_CheckExact(object) && *type == type_of<std::string_view>()) return by(DirectWay::string_view);
   if (passing != Passing::value) return std::nullopt;
   if (*type == type_of<const char*>() && PyUnicode_CheckExact(object)) return by(DirectWay::c_string);
-  if (sorted.sort == Sort::none && (is_raw_pointer(*type) || *type == type_of<const char*>())) return by(DirectWay::null);
+  if (sorted.sort == Sort::none && (is_raw_pointer(*type) || *type == type_of<const char*>()))
+    return by(DirectWay::null);
   if (sorted.type == type) return by(DirectWay::enumerator, {}, ~IlkWord{0} >> (64 - 8 * type->size()));
-  if (sorted.sort == Sort::int64 || sorted.sort == Sort::uint64 || (sorted.sort == Sort::real && !PyFloat_CheckExact(object)))
+  if (sorted.sort == Sort::int64 || sorted.sort == Sort::uint64 ||
+      (sorted.sort == Sort::real && !PyFloat_CheckExact(object)))
     return std::nullopt;
   const std::optional<NumberForm> form = NumberForm::between(Py_TYPE(object), *type);
   return form ? std::optional(by(DirectWay::number, *form)) : std::nullopt;
@@ -200,7 +212,8 @@ void offer_direct_call(Function& function, const std::shared_ptr<const Plan>& pl
 
   auto direct = std::make_unique<DirectCall>();
   if (arguments.receiver) {
-    const auto receiver = direct_object(*arguments.receiver, *overload.owner, !overload.is_static && overload.receiver == Passing::value);
+    const auto receiver =
+        direct_object(*arguments.receiver, *overload.owner, !overload.is_static && overload.receiver == Passing::value);
     if (!receiver) return;
     direct->arguments[0] = *receiver;
   }

@@ -12,9 +12,10 @@ using Objects = std::span<PyObject* const>;
 /// Python has its own rules for these, or gets them from what every object can do.
 bool is_reserved(std::string_view name) {
   static constexpr std::string_view names[] = {
-      "__new__", "__init__", "__init_subclass__", "__slots__", "__dict__", "__class__", "__getattr__", "__getattribute__",
-      "__setattr__", "__delattr__", "__set_name__", "__eq__", "__hash__", "__repr__", "__call__", "__doc__", "__module__",
-      "__name__", "__qualname__", "__mro__", "__bases__", "__subclasses__", Reference::slot_name};
+      "__new__",      "__init__",         "__init_subclass__", "__slots__",      "__dict__",          "__class__",
+      "__getattr__",  "__getattribute__", "__setattr__",       "__delattr__",    "__set_name__",      "__eq__",
+      "__hash__",     "__repr__",         "__call__",          "__doc__",        "__module__",        "__name__",
+      "__qualname__", "__mro__",          "__bases__",         "__subclasses__", Reference::slot_name};
   return std::ranges::find(names, name) != std::end(names);
 }
 
@@ -24,7 +25,8 @@ Owned get_dynamic(PyObject* object, PyObject* name) {
     raise(Error(ErrorKind::no_such_member, "there is no attribute " + in_quotes(text)));
   Instance* instance = as_instance(object);
   if (!instance && !type_in(object).is_run_time_class()) {
-    raise(Error(ErrorKind::no_such_member, std::string(type_in(object).name()) + " has no attribute " + in_quotes(text)));
+    raise(
+        Error(ErrorKind::no_such_member, std::string(type_in(object).name()) + " has no attribute " + in_quotes(text)));
   }
   if (!instance) return to_python(type_in(object).get(text).value());
   Conversion conversion;
@@ -53,7 +55,8 @@ Owned set_class_attribute(PyObject*, PyObject* arguments) {
 }
 
 PyMethodDef dynamic_functions[] = {{"get_attribute", exposed<get_attribute>, METH_VARARGS, nullptr},
-                                   {"set_class_attribute", exposed<set_class_attribute>, METH_VARARGS, nullptr}, {}};
+                                   {"set_class_attribute", exposed<set_class_attribute>, METH_VARARGS, nullptr},
+                                   {}};
 const Addition dynamic_addition(dynamic_functions);
 
 /// The part of an object that has ilk's own behaviour. A Python subclass's would lead straight back to Python.
@@ -64,14 +67,15 @@ Value native_part(Conversion& conversion, PyObject* object) {
 }
 
 void add_own_equality(PyObject* dict) {
-  set_item(dict, "__eq__", make_special_method("__eq__", 1, [](Objects objects, PyObject*) {
-    Conversion conversion;
-    return boolean(object_equal(native_part(conversion, objects[0]), native_part(conversion, objects[1])).value());
-  }));
+  set_item(
+      dict, "__eq__", make_special_method("__eq__", 1, [](Objects objects, PyObject*) {
+        Conversion conversion;
+        return boolean(object_equal(native_part(conversion, objects[0]), native_part(conversion, objects[1])).value());
+      }));
   set_item(dict, "__hash__", make_special_method("__hash__", 0, [](Objects objects, PyObject*) {
-    Conversion conversion;
-    return checked(PyLong_FromUnsignedLong(object_hash(native_part(conversion, objects[0])).value()));
-  }));
+             Conversion conversion;
+             return checked(PyLong_FromUnsignedLong(object_hash(native_part(conversion, objects[0])).value()));
+           }));
 }
 
 }  // namespace
@@ -85,12 +89,16 @@ bool is_stored_by_ilk(View instance, std::string_view name) {
 bool set_dynamic(Instance& instance, PyObject* name, PyObject* value) {
   const std::string_view text = text_in(name);
   const bool is_subclass = !is_native(Py_TYPE(instance.object()));
-  if (is_reserved(text) || (is_subclass && (instance.link == Link::unmade || !is_stored_by_ilk(view_of(instance), text)))) return false;
+  if (is_reserved(text) ||
+      (is_subclass && (instance.link == Link::unmade || !is_stored_by_ilk(view_of(instance), text))))
+    return false;
   const Member* member = instance.type().find_member(text);
   if (member && !member->owner().is_run_time_class()) return false;  // Its own descriptor knows the rules of lifetime.
   Conversion conversion;
   const bool is_typed = member && value && member->type().kind() != Kind::interface;
-  const Value stored = !value ? Value() : is_typed ? conversion.make(value, member->type()) : conversion.stored(value, false);
+  const Value stored = !value     ? Value()
+                       : is_typed ? conversion.make(value, member->type())
+                                  : conversion.stored(value, false);
   const View view = conversion.natural(instance.object());
   (value ? view.set(text, stored) : remove_attribute(view, text)).value();
   keep_all(&instance, conversion.referents);
@@ -104,28 +112,34 @@ void add_dynamic_attributes(const Type& type, PyObject* dict) {
   if (is_dynamic ? dict_of(Class(type)).value().find("__call__") != nullptr
                  : type.kind() == Kind::func && !type.find_member("operator()")) {
     set_item(dict, "__call__", make_special_method("__call__", -1, [](Objects objects, PyObject* names) {
-      Instance& self = instance_at(objects[0]);
-      const Value callable(view_of(self));
-      const bool is_subclass = !is_native(Py_TYPE(objects[0]));
-      return call_dynamic({&self, objects.subspan(1), names}, [&](const Arguments& arguments) {
-        return is_subclass ? super(callable.type(), callable).call_with("__call__", arguments) : callable.invoke_with(arguments);
-      });
-    }));
+               Instance& self = instance_at(objects[0]);
+               const Value callable(view_of(self));
+               const bool is_subclass = !is_native(Py_TYPE(objects[0]));
+               return call_dynamic({&self, objects.subspan(1), names}, [&](const Arguments& arguments) {
+                 return is_subclass ? super(callable.type(), callable).call_with("__call__", arguments)
+                                    : callable.invoke_with(arguments);
+               });
+             }));
   }
   if (!is_dynamic) return;
   const Owned attribute_class = imported("ilk._classes", "RunTimeAttribute");
   const Namespace own = dict_of(Class(type)).value();
   for (const Attribute& attribute : own) {
     if (!is_reserved(attribute.name))
-      set_item(dict, attribute.name, checked(PyObject_CallOneArg(attribute_class.get(), make_text(attribute.name).get())));
+      set_item(dict, attribute.name,
+               checked(PyObject_CallOneArg(attribute_class.get(), make_text(attribute.name).get())));
   }
-  set_item(dict, "__getattr__", make_special_method("__getattr__", 1, [](Objects objects, PyObject*) { return get_dynamic(objects[0], objects[1]); }));
+  set_item(dict, "__getattr__", make_special_method("__getattr__", 1, [](Objects objects, PyObject*) {
+             return get_dynamic(objects[0], objects[1]);
+           }));
   set_item(dict, "__dir__", make_special_method("__dir__", 0, [](Objects objects, PyObject*) {
-    Owned names = checked(PyObject_CallMethod(reinterpret_cast<PyObject*>(&PyBaseObject_Type), "__dir__", "(O)", objects[0]));
-    const Namespace stored = dict_of(view_of(instance_at(objects[0]))).value_or({});
-    for (const Attribute& attribute : stored) checked(PyList_Append(names.get(), make_text(attribute.name).get()));
-    return names;
-  }));
+             Owned names = checked(
+                 PyObject_CallMethod(reinterpret_cast<PyObject*>(&PyBaseObject_Type), "__dir__", "(O)", objects[0]));
+             const Namespace stored = dict_of(view_of(instance_at(objects[0]))).value_or({});
+             for (const Attribute& attribute : stored)
+               checked(PyList_Append(names.get(), make_text(attribute.name).get()));
+             return names;
+           }));
 }
 
 }  // namespace ilk::python

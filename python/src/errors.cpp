@@ -75,7 +75,8 @@ void set_from_exception() {
   } catch (const std::system_error& error) {
     const std::error_condition condition = error.code().default_error_condition();
     if (condition.category() != std::generic_category()) return set_message(PyExc_RuntimeError, error.what());
-    PyErr_SetObject(PyExc_OSError, checked(Py_BuildValue("iO", condition.value(), make_text(error.what()).get())).get());
+    PyErr_SetObject(PyExc_OSError,
+                    checked(Py_BuildValue("iO", condition.value(), make_text(error.what()).get())).get());
   } catch (const std::exception& error) {
     set_message(PyExc_RuntimeError, error.what());
   } catch (...) {

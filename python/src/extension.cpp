@@ -25,7 +25,8 @@ Owned imported(const char* module, const char* name) {
 
 PyTypeObject* add_class(PyObject* module, PyType_Spec spec, PyTypeObject* base) {
   spec.flags |= Py_TPFLAGS_DEFAULT | Py_TPFLAGS_IMMUTABLETYPE;
-  auto* made = reinterpret_cast<PyTypeObject*>(checked(PyType_FromSpecWithBases(&spec, reinterpret_cast<PyObject*>(base))).detach());
+  auto* made = reinterpret_cast<PyTypeObject*>(
+      checked(PyType_FromSpecWithBases(&spec, reinterpret_cast<PyObject*>(base))).detach());
   checked(PyModule_AddType(module, made));
   return made;
 }
@@ -34,7 +35,8 @@ PyTypeObject* add_class(PyObject* module, PyType_Spec spec, PyTypeObject* base) 
 
 PyMODINIT_FUNC PyInit__ilk() {
   using namespace ilk::python;
-  static PyModuleDef definition{PyModuleDef_HEAD_INIT, "ilk._ilk", "The compiled part of ilk.", -1, nullptr, nullptr, nullptr, nullptr, nullptr};
+  static PyModuleDef definition{
+      PyModuleDef_HEAD_INIT, "ilk._ilk", "The compiled part of ilk.", -1, nullptr, nullptr, nullptr, nullptr, nullptr};
   return guarded([] {
     if (root_class) raise(PyExc_ImportError, "ilk can serve only one interpreter in a process, and only once");
     Owned module = checked(PyModule_Create(&definition));

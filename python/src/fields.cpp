@@ -10,8 +10,7 @@
 namespace ilk::python {
 
 struct Field {
-  PyObject_HEAD
-  PyTypeObject* holder;  // The class on whose instances a bool or a number lies at `offset`; else null.
+  PyObject_HEAD PyTypeObject* holder;  // The class on whose instances a bool or a number lies at `offset`; else null.
   std::ptrdiff_t offset;
   Kind kind;
   std::uint8_t size;
@@ -28,7 +27,8 @@ Field& field_at(PyObject* object) noexcept { return *reinterpret_cast<Field*>(ob
 
 ILK_INLINE char* quick_address(Instance& instance) noexcept {
   char* address = nullptr;
-  return ILK_LIKELY(instance.link == Link::settled) && instance.value.locate(address) ? address : find_address(instance);
+  return ILK_LIKELY(instance.link == Link::settled) && instance.value.locate(address) ? address
+                                                                                      : find_address(instance);
 }
 
 /// Null for a static member.
@@ -44,7 +44,8 @@ Instance* receiver_of(const Member& member, PyObject* object) {
     if (!member.is_static() && (!object || object == Py_None)) return Owned(descriptor);
     Instance* instance = receiver_of(member, object);
     const View whole = instance ? in_place(view_of(*instance)) : View();
-    const bool has_place = member.kind() == MemberKind::variable || (member.kind() == MemberKind::field && !member.bit_width());
+    const bool has_place =
+        member.kind() == MemberKind::variable || (member.kind() == MemberKind::field && !member.bit_width());
     if (!has_place || (!instance && member.type().is_scalar())) {
       Conversion conversion;
       if (instance) conversion.natural(object);
@@ -77,7 +78,8 @@ bool may_move(const Instance* instance) noexcept {
 
 /// Keeps what the new value of a member points to, in place of what the old one did.
 void keep_referents(Instance* instance, const Member& member, const void* place, const std::vector<Owned>& referents) {
-  if (const Keep* note = member.metadata().find<Keep>(); (note && !note->is_on) || !holds_pointers(member.type())) return;
+  if (const Keep* note = member.metadata().find<Keep>(); (note && !note->is_on) || !holds_pointers(member.type()))
+    return;
   if (!place || may_move(instance)) return keep_all(instance, referents);
   if (is_raw_pointer(member.type()) && referents.size() <= 1)
     return keep_at(instance, place, true, referents.empty() ? nullptr : referents[0].get());
@@ -93,10 +95,12 @@ void assign_member(const Member& member, PyObject* object, PyObject* value) {
   const auto find_part = [&](View whole, const void* place) -> Instance* {
     if (!place) return nullptr;
     if (!instance) return find_listed(View(member.type(), place));
-    return existing_part(*instance, Link::offset, static_cast<const char*>(place) - static_cast<char*>(whole.address()));
+    return existing_part(*instance, Link::offset,
+                         static_cast<const char*>(place) - static_cast<char*>(whole.address()));
   };
   const auto find_place = [&](View whole) -> void* {
-    const bool has_place = member.kind() == MemberKind::variable || (member.kind() == MemberKind::field && !member.bit_width());
+    const bool has_place =
+        member.kind() == MemberKind::variable || (member.kind() == MemberKind::field && !member.bit_width());
     return has_place ? member.view(whole).value().address() : nullptr;
   };
   if (as_instance(value)) {
@@ -111,7 +115,8 @@ void assign_member(const Member& member, PyObject* object, PyObject* value) {
   try {
     from = conversion.to(value, member.type());
   } catch (const Exception& failure) {
-    raise(failure.error().within("cannot set " + std::string(member.owner().name()) + "::" + std::string(member.name()) + ": ", member.name()));
+    raise(failure.error().within(
+        "cannot set " + std::string(member.owner().name()) + "::" + std::string(member.name()) + ": ", member.name()));
   }
   conversion.unpin();
   const View whole = instance ? view_of(*instance) : View();
@@ -136,7 +141,8 @@ void assign_member(const Member& member, PyObject* object, PyObject* value) {
 [[gnu::noinline]] int set_other_attribute(PyObject* object, PyObject* name, PyObject* value) {
   return guarded([&] {
     const bool is_dynamic = nearest_info(Py_TYPE(object))->is_dynamic;
-    return is_dynamic && set_dynamic(instance_at(object), name, value) ? 0 : PyObject_GenericSetAttr(object, name, value);
+    return is_dynamic && set_dynamic(instance_at(object), name, value) ? 0
+                                                                       : PyObject_GenericSetAttr(object, name, value);
   });
 }
 
@@ -149,7 +155,9 @@ PyObject* field_doc(PyObject* descriptor, void*) {
   });
 }
 
-PyObject* field_is_static(PyObject* descriptor, void*) { return PyBool_FromLong(field_at(descriptor).member->is_static()); }
+PyObject* field_is_static(PyObject* descriptor, void*) {
+  return PyBool_FromLong(field_at(descriptor).member->is_static());
+}
 
 PyObject* field_repr(PyObject* descriptor) {
   return guarded([&] {
@@ -159,10 +167,13 @@ PyObject* field_repr(PyObject* descriptor) {
 }
 
 void set_up_fields(PyObject* module) {
-  static PyGetSetDef attributes[] = {{"__doc__", field_doc, nullptr, nullptr, nullptr},
-                                     {"is_static", field_is_static, nullptr, nullptr, nullptr}, {}};
-  PyType_Slot slots[] = {{Py_tp_descr_get, slot(get_field)}, {Py_tp_descr_set, slot(set_field)},
-                         {Py_tp_repr, slot(field_repr)}, {Py_tp_getset, attributes}, {}};
+  static PyGetSetDef attributes[] = {
+      {"__doc__", field_doc, nullptr, nullptr, nullptr}, {"is_static", field_is_static, nullptr, nullptr, nullptr}, {}};
+  PyType_Slot slots[] = {{Py_tp_descr_get, slot(get_field)},
+                         {Py_tp_descr_set, slot(set_field)},
+                         {Py_tp_repr, slot(field_repr)},
+                         {Py_tp_getset, attributes},
+                         {}};
   field_class = add_class(module, {"ilk._ilk.Field", sizeof(Field), 0, Py_TPFLAGS_DISALLOW_INSTANTIATION, slots});
 }
 
@@ -204,9 +215,10 @@ int set_attribute(PyObject* object, PyObject* name, PyObject* value) {
     Instance& instance = instance_at(object);
     const bool is_second = Py_TYPE(value) != field->stored_classes[0];
     IlkWord word = 0;
-    if (ILK_LIKELY(Py_TYPE(value) == field->stored_classes[is_second]) && ILK_LIKELY(!(instance.value.tag & Raw::read_only)) &&
-        ILK_LIKELY(field->forms[is_second].load(value, word))) {
-      if (char* address = quick_address(instance); ILK_LIKELY(address)) return store_word(address + field->offset, field->size, word), 0;
+    if (ILK_LIKELY(Py_TYPE(value) == field->stored_classes[is_second]) &&
+        ILK_LIKELY(!(instance.value.tag & Raw::read_only)) && ILK_LIKELY(field->forms[is_second].load(value, word))) {
+      if (char* address = quick_address(instance); ILK_LIKELY(address))
+        return store_word(address + field->offset, field->size, word), 0;
     }
   }
   return set_other_attribute(object, name, value);

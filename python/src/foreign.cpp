@@ -30,7 +30,8 @@ Result<Value> with_object(View self, Body body) {
 [[noreturn]] void raise_for_attribute(PyObject* object, const std::string& name) {
   if (!PyErr_ExceptionMatches(PyExc_AttributeError)) throw Raised();
   PyErr_Clear();
-  raise(Error(ErrorKind::no_such_member, std::string(Py_TYPE(object)->tp_name) + " has no attribute " + in_quotes(name) + " for this use"));
+  raise(Error(ErrorKind::no_such_member,
+              std::string(Py_TYPE(object)->tp_name) + " has no attribute " + in_quotes(name) + " for this use"));
 }
 
 Result<Value> get_python_attribute(Self self, const std::string& name) {
@@ -70,7 +71,9 @@ Result<Value> python_hash(Self self) {
 }
 
 Result<Value> python_repr(Self self) {
-  return with_object(self, [](Reference&, PyObject* object) { return Conversion().stored(checked(PyObject_Repr(object)).get(), false); });
+  return with_object(self, [](Reference&, PyObject* object) {
+    return Conversion().stored(checked(PyObject_Repr(object)).get(), false);
+  });
 }
 
 Result<Value> call_python_object(Self self, const Arguments& arguments) {
@@ -84,13 +87,16 @@ Result<Value> call_python_object(Self self, const Arguments& arguments) {
 
 Namespace forwarding_body() {
   const Type& reference = ilk::detail::resolve(ilk::detail::type_use<Reference>);
-  return {slots({{Reference::slot_name, reference}}), {"__getattr__", get_python_attribute},
-          {"__setattr__", set_python_attribute}, {"__delattr__", delete_python_attribute}};
+  return {slots({{Reference::slot_name, reference}}),
+          {"__getattr__", get_python_attribute},
+          {"__setattr__", set_python_attribute},
+          {"__delattr__", delete_python_attribute}};
 }
 
 /// A method that runs the Python attribute `name`. C++ may want a `result` of a known type.
 Value forwarder(std::string declared, std::string name, PassedType result) {
-  return method([declared = std::move(declared), name = std::move(name), result](Self self, const Arguments& arguments) {
+  return method([declared = std::move(declared), name = std::move(name), result](Self self,
+                                                                                 const Arguments& arguments) {
     if (!reference_in(self)->object) return self.super().call_with(declared, arguments);
     return with_object(self, [&](Reference&, PyObject* object) {
       Owned lent;
@@ -148,7 +154,8 @@ Class make_mirror(PyTypeObject* python_class) {
     auto* base = reinterpret_cast<PyTypeObject*>(each);
     if (!is_native(base) || base == root_class) continue;
     const Type& type = *native_info(base).type;
-    if (std::ranges::none_of(bases, [&](const Class& known) { return known.derives_from(type); })) bases.emplace_back(type);
+    if (std::ranges::none_of(bases, [&](const Class& known) { return known.derives_from(type); }))
+      bases.emplace_back(type);
   }
   const auto attributes = python_attributes(python_class);
   Namespace body = forwarding_body();
@@ -160,8 +167,10 @@ Class make_mirror(PyTypeObject* python_class) {
   if (attributes.contains("__hash__")) body.set("__hash__", python_hash);
   if (attributes.contains("__repr__")) body.set("__repr__", python_repr);
   for (const Class& base : bases) {
-    for (const NamedMember& named : base.as_type().is_run_time_class() ? std::vector<NamedMember>() : named_members(base)) {
-      for (const std::string& name : named.member->overloads().empty() ? std::vector<std::string>() : overriding_names(base, named)) {
+    for (const NamedMember& named :
+         base.as_type().is_run_time_class() ? std::vector<NamedMember>() : named_members(base)) {
+      for (const std::string& name :
+           named.member->overloads().empty() ? std::vector<std::string>() : overriding_names(base, named)) {
         const std::string declared(named.member->name());
         if (attributes.contains(name)) body.set(declared, forwarder(declared, name, common_result(named.member)));
       }
@@ -174,7 +183,8 @@ constexpr const char* mirror_name = "__ilk_class__";
 
 const Type* known_mirror(PyTypeObject* python_class) {
   PyObject* capsule = PyDict_GetItemString(python_class->tp_dict, mirror_name);
-  return PyCapsule_IsValid(capsule, mirror_name) ? static_cast<const Type*>(PyCapsule_GetPointer(capsule, mirror_name)) : nullptr;
+  return PyCapsule_IsValid(capsule, mirror_name) ? static_cast<const Type*>(PyCapsule_GetPointer(capsule, mirror_name))
+                                                 : nullptr;
 }
 
 }  // namespace
@@ -217,7 +227,8 @@ const Type& foreign_class(bool is_callable) {
     body.set("__repr__", python_repr);
     return make_class("Python object", {}, std::move(body)).value();
   }());
-  static const Class& callable = *new Class(make_class("Python callable", {plain}, {slots({}), {"__call__", call_python_object}}).value());
+  static const Class& callable =
+      *new Class(make_class("Python callable", {plain}, {slots({}), {"__call__", call_python_object}}).value());
   return is_callable ? callable : plain;
 }
 
@@ -231,9 +242,11 @@ Value make_foreign(PyObject* object, PassedType result) {
 
 void check_concrete(PyTypeObject* python_class) {
   if (python_class->tp_flags & Py_TPFLAGS_IS_ABSTRACT) {
-    const Owned names = checked(PyObject_GetAttrString(reinterpret_cast<PyObject*>(python_class), "__abstractmethods__"));
+    const Owned names =
+        checked(PyObject_GetAttrString(reinterpret_cast<PyObject*>(python_class), "__abstractmethods__"));
     const Owned listed = checked(PyUnicode_Join(make_text(", ").get(), names.get()));
-    raise(PyExc_TypeError, std::string("cannot create ") + python_class->tp_name + ": it does not override " + std::string(text_in(listed.get())));
+    raise(PyExc_TypeError, std::string("cannot create ") + python_class->tp_name + ": it does not override " +
+                               std::string(text_in(listed.get())));
   }
   const Type& type = *nearest_info(python_class)->type;
   if (!type.is_abstract() || (!is_native(python_class) && known_mirror(python_class))) return;
@@ -246,16 +259,20 @@ void check_concrete(PyTypeObject* python_class) {
       lacking += (lacking.empty() ? "" : ", ") + named.name;
   }
   if (lacking.empty()) return;
-  raise(Error(ErrorKind::unsupported, std::string("cannot create ") + python_class->tp_name + ": it is abstract, as it does not override " + lacking));
+  raise(Error(ErrorKind::unsupported, std::string("cannot create ") + python_class->tp_name +
+                                          ": it is abstract, as it does not override " + lacking));
 }
 
 const Type& mirror_of(PyTypeObject* python_class) {
   if (const Type* known = known_mirror(python_class)) return *known;
   const Class mirror = make_mirror(python_class);
-  const auto release = [](PyObject* capsule) { static_cast<const Type*>(PyCapsule_GetPointer(capsule, mirror_name))->release(); };
+  const auto release = [](PyObject* capsule) {
+    static_cast<const Type*>(PyCapsule_GetPointer(capsule, mirror_name))->release();
+  };
   const Owned capsule = checked(PyCapsule_New(const_cast<Type*>(&mirror.as_type()), mirror_name, release));
   mirror.as_type().retain();
-  checked(PyType_Type.tp_setattro(reinterpret_cast<PyObject*>(python_class), interned(mirror_name).get(), capsule.get()));
+  checked(
+      PyType_Type.tp_setattro(reinterpret_cast<PyObject*>(python_class), interned(mirror_name).get(), capsule.get()));
   return mirror;
 }
 

@@ -55,14 +55,16 @@ Owned function_signature(const FunctionState& state) {
     const Owned parameters = checked(PyList_New(0));
     for (const Parameter& parameter : overload->parameters) {
       Owned fallback = parameter.default_value.is_void() ? Owned() : plain_to_python(parameter.default_value);
-      const Owned entry = checked(Py_BuildValue(
-          "OOOO", make_text(parameter.name.empty() ? "" : identifier(parameter.name)).get(),
-          make_text(parameter.spelling()).get(), boolean(parameter.has_default).get(), fallback ? fallback.get() : Py_Ellipsis));
+      const Owned entry =
+          checked(Py_BuildValue("OOOO", make_text(parameter.name.empty() ? "" : identifier(parameter.name)).get(),
+                                make_text(parameter.spelling()).get(), boolean(parameter.has_default).get(),
+                                fallback ? fallback.get() : Py_Ellipsis));
       checked(PyList_Append(parameters.get(), entry.get()));
     }
     const Owned result = overload->is_constructor() ? none() : make_text(overload->result.spelling());
-    checked(PyList_Append(overloads.get(), checked(Py_BuildValue("OOO", boolean(!overload->is_static).get(),
-                                                                 parameters.get(), result.get())).get()));
+    checked(PyList_Append(
+        overloads.get(),
+        checked(Py_BuildValue("OOO", boolean(!overload->is_static).get(), parameters.get(), result.get())).get()));
   }
   return checked(PyObject_CallOneArg(imported("ilk._signatures", "make_signature").get(), overloads.get()));
 }
@@ -93,7 +95,8 @@ Owned without_gil(PyObject*, PyObject* callable) {
 }
 
 void set_up_functions(PyObject* module) {
-  static PyMemberDef members[] = {{"__vectorcalloffset__", T_PYSSIZET, offsetof(Function, vectorcall), READONLY, nullptr}, {}};
+  static PyMemberDef members[] = {
+      {"__vectorcalloffset__", T_PYSSIZET, offsetof(Function, vectorcall), READONLY, nullptr}, {}};
   static PyGetSetDef attributes[] = {
       {"__name__", function_attribute<function_name>, nullptr, nullptr, nullptr},
       {"__qualname__", function_attribute<function_qualified_name>, nullptr, nullptr, nullptr},
@@ -101,9 +104,12 @@ void set_up_functions(PyObject* module) {
       {"__signature__", function_attribute<function_signature>, nullptr, nullptr, nullptr},
       {}};
   const auto add = [&](const char* name, descrgetfunc bind, unsigned flags) {
-    PyType_Slot slots[] = {{Py_tp_dealloc, slot(end_function)}, {Py_tp_call, slot(PyVectorcall_Call)},
-                           {Py_tp_descr_get, slot(bind)},       {Py_tp_repr, slot(function_repr)},
-                           {Py_tp_members, members},            {Py_tp_getset, attributes},
+    PyType_Slot slots[] = {{Py_tp_dealloc, slot(end_function)},
+                           {Py_tp_call, slot(PyVectorcall_Call)},
+                           {Py_tp_descr_get, slot(bind)},
+                           {Py_tp_repr, slot(function_repr)},
+                           {Py_tp_members, members},
+                           {Py_tp_getset, attributes},
                            {}};
     flags |= Py_TPFLAGS_HAVE_VECTORCALL | Py_TPFLAGS_DISALLOW_INSTANTIATION;
     return add_class(module, {name, sizeof(Function), 0, flags, slots});
@@ -120,7 +126,9 @@ const Addition function_addition(function_functions, nullptr, set_up_functions);
 
 }  // namespace
 
-bool is_function(PyObject* object) noexcept { return Py_IS_TYPE(object, function_class) || Py_IS_TYPE(object, method_class); }
+bool is_function(PyObject* object) noexcept {
+  return Py_IS_TYPE(object, function_class) || Py_IS_TYPE(object, method_class);
+}
 
 Owned make_function(std::string name, std::string qualified_name, std::span<const Overload* const> overloads) {
   const bool is_static = std::ranges::all_of(overloads, [](const Overload* each) { return each->is_static; });
@@ -128,7 +136,8 @@ Owned make_function(std::string name, std::string qualified_name, std::span<cons
                       {std::move(name), std::move(qualified_name), {overloads.begin(), overloads.end()}});
 }
 
-Owned make_special_method(std::string name, int count, std::function<Owned(std::span<PyObject* const>, PyObject*)> body) {
+Owned make_special_method(std::string name, int count,
+                          std::function<Owned(std::span<PyObject* const>, PyObject*)> body) {
   FunctionState state{name, name, {}};
   state.body = [name, count, body = std::move(body)](std::span<PyObject* const> arguments, PyObject* names) {
     const std::size_t positional = arguments.size() - (names ? PyTuple_GET_SIZE(names) : 0);

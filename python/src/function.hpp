@@ -48,8 +48,7 @@ struct FunctionState {
 };
 
 struct Function {
-  PyObject_HEAD
-  vectorcallfunc vectorcall;
+  PyObject_HEAD vectorcallfunc vectorcall;
   DirectCall* direct_calls;
   FunctionState* state;
 };
@@ -60,7 +59,8 @@ bool is_function(PyObject* object) noexcept;
 /// A method if any overload takes an object, and otherwise a function that binds nothing.
 Owned make_function(std::string name, std::string qualified_name, std::span<const Overload* const> overloads);
 /// A method that runs `body` with the object and `count` more arguments. If `count` is negative, it takes any.
-Owned make_special_method(std::string name, int count, std::function<Owned(std::span<PyObject* const>, PyObject*)> body);
+Owned make_special_method(std::string name, int count,
+                          std::function<Owned(std::span<PyObject* const>, PyObject*)> body);
 
 /// The arguments of one call, as vectorcall gives them.
 struct CallArguments {
@@ -71,7 +71,8 @@ struct CallArguments {
   [[nodiscard]] std::size_t name_count() const noexcept { return names ? PyTuple_GET_SIZE(names) : 0; }
 };
 
-inline std::span<PyObject* const> all_arguments(PyObject* const* arguments, std::size_t count, PyObject* names) noexcept {
+inline std::span<PyObject* const> all_arguments(PyObject* const* arguments, std::size_t count,
+                                                PyObject* names) noexcept {
   return {arguments, PyVectorcall_NARGS(count) + static_cast<std::size_t>(names ? PyTuple_GET_SIZE(names) : 0)};
 }
 

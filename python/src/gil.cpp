@@ -73,7 +73,8 @@ Gil::~Gil() {
 
 void WithoutGil::resume() noexcept {
   // Python would end a daemon thread here by unwinding it, which a destructor cannot let through.
-  while (is_shutting_down && !is_closing_thread && visiting_threads == 0) std::this_thread::sleep_for(std::chrono::hours(1));
+  while (is_shutting_down && !is_closing_thread && visiting_threads == 0)
+    std::this_thread::sleep_for(std::chrono::hours(1));
   PyEval_RestoreThread(state_);
   if (has_deferred_drops.load(std::memory_order_relaxed)) drop_deferred(nullptr);
 }

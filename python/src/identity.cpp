@@ -25,11 +25,13 @@ void list(Instance& instance, View view) {
   instance.listed_at = view.address();
   instance.is_unlisted = false;
   const PyTypeObject* python_class = Py_TYPE(instance.object());
-  const std::vector<const Type*> mirrored = is_native(python_class) ? std::vector<const Type*>() : silent_bases_of(view.type());
+  const std::vector<const Type*> mirrored =
+      is_native(python_class) ? std::vector<const Type*>() : silent_bases_of(view.type());
   for (const Type* base : is_native(python_class) ? native_info(python_class).silent_bases : mirrored) {
     const Result<Value> part = in_place(view).cast(*base);
     if (!part) continue;  // It is ambiguous.
-    listed_instances.put(instance.more().base_keys.emplace_back(identity_key(part->address(), part->raw().tag)), &instance);
+    listed_instances.put(instance.more().base_keys.emplace_back(identity_key(part->address(), part->raw().tag)),
+                         &instance);
   }
 }
 
@@ -38,7 +40,8 @@ void unlist(Instance& instance) noexcept {
   if (!instance.listed_at) return;
   listed_instances.erase(identity_key(std::exchange(instance.listed_at, nullptr), instance.value.tag), &instance);
   if (!instance.extras) return;
-  for (const InstanceTable::Key key : std::exchange(instance.extras->base_keys, {})) listed_instances.erase(key, &instance);
+  for (const InstanceTable::Key key : std::exchange(instance.extras->base_keys, {}))
+    listed_instances.erase(key, &instance);
 }
 
 Instance* find_listed(View view) noexcept {

@@ -29,8 +29,7 @@ void free_instance(Instance& instance) noexcept {
 [[gnu::noinline]] void end_entangled(Instance& instance) {
   PyObject* object = instance.object();
   PyObject_GC_UnTrack(object);
-  Py_TRASHCAN_BEGIN(object, end_instance)
-  unlist(instance);
+  Py_TRASHCAN_BEGIN(object, end_instance) unlist(instance);
   if (instance.is_part()) unlist_part(instance);
   if (instance.weak_references) PyObject_ClearWeakRefs(object);
   release_value(instance);

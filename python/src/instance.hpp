@@ -25,10 +25,10 @@ enum class Link : std::uint8_t {
   offset,   ///< These three are parts of their owner, and are found again on each use.
   index,
   key,
-  given,    ///< An instance of a Python subclass that C++ now owns.
-  unmade,   ///< Its `__init__` has not run.
-  moved,    ///< It went to a unique_ptr.
-  gone,     ///< It was removed from its container, or lent for a callback that has returned.
+  given,   ///< An instance of a Python subclass that C++ now owns.
+  unmade,  ///< Its `__init__` has not run.
+  moved,   ///< It went to a unique_ptr.
+  gone,    ///< It was removed from its container, or lent for a callback that has returned.
 };
 
 /// What a root owner keeps alive because C++ may point to it.
@@ -53,8 +53,8 @@ struct Extras {
 };
 
 struct Instance {
-  PyObject_HEAD
-  Raw value;  // With a reference if it is counted, unless it is `given`. A part's address is the last one known.
+  PyObject_HEAD Raw
+      value;  // With a reference if it is counted, unless it is `given`. A part's address is the last one known.
   Link link;
   bool is_unlisted;      // C++ has not seen its address, so it is not in the table of identities.
   bool may_call_back;    // C++ code that uses it may call Python, perhaps from another thread.
@@ -209,8 +209,12 @@ Owned wrap(Value value, const Sources& sources);
 Owned plain_to_python(View value);
 /// A Python tuple of the fields of a pair or a tuple.
 Owned tuple_of_parts(Instance& tuple);
-inline bool is_class(const Type& type) noexcept { return type.kind() == Kind::structure || type.kind() == Kind::opaque; }
-inline bool is_choice(const Type& type) noexcept { return type.kind() == Kind::optional || type.kind() == Kind::variant; }
+inline bool is_class(const Type& type) noexcept {
+  return type.kind() == Kind::structure || type.kind() == Kind::opaque;
+}
+inline bool is_choice(const Type& type) noexcept {
+  return type.kind() == Kind::optional || type.kind() == Kind::variant;
+}
 inline bool is_raw_pointer(const Type& type) noexcept { return type.kind() == Kind::pointer && type.is_scalar(); }
 inline bool is_container(const Type& type) noexcept {
   const Kind kind = type.kind();

@@ -7,8 +7,7 @@ namespace ilk::python {
 namespace {
 
 struct Iteration {
-  PyObject_HEAD
-  Range range;
+  PyObject_HEAD Range range;
   Owned container;  // Null once it is over.
   Owned current;    // These two are null where the ends are pointers.
   Owned last;
@@ -26,7 +25,8 @@ Owned call_method(const Owned& function, const Owned& object, const CallHooks& h
 }
 
 Owned operator_of(const Owned& iterator, const char* name) {
-  Owned function = Owned::adopt(PyObject_GetAttrString(reinterpret_cast<PyObject*>(Py_TYPE(iterator.get())), identifier(name).c_str()));
+  Owned function = Owned::adopt(
+      PyObject_GetAttrString(reinterpret_cast<PyObject*>(Py_TYPE(iterator.get())), identifier(name).c_str()));
   if (function && is_function(function.get())) return function;
   const std::string type(instance_at(iterator.get()).type().name());
   raise(PyExc_TypeError, "cannot iterate: the module does not describe " + type + "::" + name);
@@ -49,7 +49,8 @@ Owned next_by_pointer(Iteration& iteration, Instance& container) {
   const View first = pointer_from(iteration.range.begin, container);
   const Type& element = *first.type().elem();
   const IlkWord address = first.raw().payload + iteration.position++ * element.size();
-  if (element.size() == 0) raise(PyExc_TypeError, "cannot iterate: the size of " + std::string(element.name()) + " is not known");
+  if (element.size() == 0)
+    raise(PyExc_TypeError, "cannot iterate: the size of " + std::string(element.name()) + " is not known");
   if (address >= pointer_from(iteration.range.end, container).raw().payload) return {};
   const bool is_const = first.type().is_elem_const() || (container.value.tag & Raw::read_only);
   return to_python(Value(View(element, reinterpret_cast<void*>(address), is_const)), {&container});
@@ -69,7 +70,8 @@ Owned next_by_iterator(Iteration& iteration, Instance& container) {
   bool is_copy = false;
   const auto finish = [&](Value element, const Sources&) {
     const View iterator(instance_at(current.get()).value);
-    const auto offset = reinterpret_cast<std::uintptr_t>(element.address()) - reinterpret_cast<std::uintptr_t>(iterator.address());
+    const auto offset =
+        reinterpret_cast<std::uintptr_t>(element.address()) - reinterpret_cast<std::uintptr_t>(iterator.address());
     is_copy = offset < iterator.type().size() && element.type().is_copyable();
     PyObject* const also = current.get();
     return to_python(is_copy ? element.copy().value() : std::move(element), {&container, {&also, 1}});
@@ -109,9 +111,13 @@ void end_iteration(PyObject* object) {
 }
 
 void set_up_iteration(PyObject* module) {
-  PyType_Slot slots[] = {{Py_tp_iter, slot(PyObject_SelfIter)}, {Py_tp_iternext, slot(next_element)},
-                         {Py_tp_traverse, slot(traverse_iteration)}, {Py_tp_dealloc, slot(end_iteration)}, {}};
-  iteration_class = add_class(module, {"ilk._ilk.Iteration", sizeof(Iteration), 0, Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots});
+  PyType_Slot slots[] = {{Py_tp_iter, slot(PyObject_SelfIter)},
+                         {Py_tp_iternext, slot(next_element)},
+                         {Py_tp_traverse, slot(traverse_iteration)},
+                         {Py_tp_dealloc, slot(end_iteration)},
+                         {}};
+  iteration_class = add_class(module, {"ilk._ilk.Iteration", sizeof(Iteration), 0,
+                                       Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots});
 }
 
 const Addition iteration_addition(nullptr, nullptr, set_up_iteration);

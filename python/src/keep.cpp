@@ -87,7 +87,8 @@ std::shared_ptr<const void> share_of(Instance& instance) noexcept {
 bool points_into(const Instance& result, const Instance& source) noexcept {
   const View value(result.value);
   const auto start = reinterpret_cast<std::uintptr_t>(View(source.value).address());
-  const char* bytes = value.address() ? static_cast<char*>(value.address()) : reinterpret_cast<const char*>(&result.value.payload);
+  const char* bytes =
+      value.address() ? static_cast<char*>(value.address()) : reinterpret_cast<const char*>(&result.value.payload);
   for (std::size_t at = 0; at + sizeof(void*) <= result.type().size(); at += sizeof(void*)) {
     std::uintptr_t word = 0;
     std::memcpy(&word, bytes + at, sizeof word);
@@ -124,7 +125,8 @@ class Lenders {
     if (!more_.empty()) {
       all = checked(PyTuple_New(static_cast<Py_ssize_t>(more_.size()) + 1));
       PyTuple_SET_ITEM(all.get(), 0, Py_NewRef(first_->object()));
-      for (std::size_t at = 0; at < more_.size(); ++at) PyTuple_SET_ITEM(all.get(), at + 1, Py_NewRef(more_[at]->object()));
+      for (std::size_t at = 0; at < more_.size(); ++at)
+        PyTuple_SET_ITEM(all.get(), at + 1, Py_NewRef(more_[at]->object()));
     }
     set_owner(result_, all.get());
     if (!owns_memory(result_)) result_.link = Link::lent;
@@ -162,7 +164,8 @@ bool find_pointers(const Type& type, std::vector<const Type*>& seen) {
   seen.push_back(&type);
   const auto holds = [&](const Type* part) { return part && find_pointers(*part, seen); };
   if (!is_class(type)) {
-    return holds(type.elem()) || holds(type.key()) || std::ranges::any_of(type.alternatives(), holds, &PassedType::type);
+    return holds(type.elem()) || holds(type.key()) ||
+           std::ranges::any_of(type.alternatives(), holds, &PassedType::type);
   }
   return has_room_for_pointer(type) || std::ranges::any_of(type.fields(), [&](const Member* field) {
            return field->kind() == MemberKind::field && holds(&field->type());
@@ -215,7 +218,8 @@ void keep_once(Instance* holder, PyObject* object) {
   Instance* root = holder ? &root_of(*holder) : nullptr;
   Instance* kept = as_instance(object);
   // What merely lies in the root needs no keeping, and neither does what nothing in Python owns.
-  if (kept && (&whole_of(*kept) == root || (!whole_of(*kept).is_counted() && (&root_of(*kept) == root || !root_of(*kept).is_counted()))))
+  if (kept && (&whole_of(*kept) == root ||
+               (!whole_of(*kept).is_counted() && (&root_of(*kept) == root || !root_of(*kept).is_counted()))))
     return;
   if (kept_by(root).once.try_emplace(object, object).second) count_dependent(object, 1);
 }
@@ -244,13 +248,15 @@ void add_referents(Instance& instance, std::vector<Owned>& referents) {
   if (!whole.extras) return;
   const Kept& kept = whole.extras->kept;
   // What the whole keeps for all its parts may be a lot, so a part's copy keeps the whole instead.
-  if (instance.is_part() && kept.once.size() + kept.by_place.size() > 8) return referents.push_back(Owned(whole.object()));
+  if (instance.is_part() && kept.once.size() + kept.by_place.size() > 8)
+    return referents.push_back(Owned(whole.object()));
   for (const auto& [place, each] : kept.by_place) referents.push_back(each.object);
   for (const auto& [object, each] : kept.once) referents.push_back(each);
 }
 
 bool is_alone(Instance& instance) noexcept {
-  if (instance.link > Link::lent || !instance.is_counted() || instance.value.object()->retain_count() != 1) return false;
+  if (instance.link > Link::lent || !instance.is_counted() || instance.value.object()->retain_count() != 1)
+    return false;
   return instance.value.object()->is_sole_owner() || share_of(instance).use_count() <= 2;
 }
 

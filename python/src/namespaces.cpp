@@ -9,8 +9,7 @@ namespace ilk::python {
 namespace {
 
 struct Lazy {
-  PyObject_HEAD
-  std::function<Owned()>* make;
+  PyObject_HEAD std::function<Owned()>* make;
   PyObject* value;
 };
 
@@ -76,15 +75,16 @@ Owned make_namespace(const Module& module, const Scope& scope, const std::string
       continue;
     }
     set_item(attributes.get(), child.name, make_lazy([module, &child, name, dict] {
-      Owned made = child.member ? make_function(child.name, child.name, child.member->overloads())
-                   : child.type ? Owned(class_for(*child.type))
-                                : make_namespace(module, child, name + "." + child.name);
-      set_item(dict->get(), child.name, made);  // The interpreter finds it there soonest.
-      return made;
-    }));
+               Owned made = child.member ? make_function(child.name, child.name, child.member->overloads())
+                            : child.type ? Owned(class_for(*child.type))
+                                         : make_namespace(module, child, name + "." + child.name);
+               set_item(dict->get(), child.name, made);  // The interpreter finds it there soonest.
+               return made;
+             }));
   }
-  Owned made = checked(PyObject_CallFunctionObjArgs(imported("ilk._classes", "make_namespace").get(), make_text(name).get(),
-                                                    make_text(module.path()).get(), attributes.get(), nullptr));
+  Owned made =
+      checked(PyObject_CallFunctionObjArgs(imported("ilk._classes", "make_namespace").get(), make_text(name).get(),
+                                           make_text(module.path()).get(), attributes.get(), nullptr));
   *dict = Owned(PyModule_GetDict(made.get()));
   loaded().by_namespace.emplace(Py_NewRef(made.get()), module);
   return made;

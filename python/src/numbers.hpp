@@ -17,26 +17,42 @@ ILK_INLINE PyObject* number_from_word(Kind kind, IlkWord word) noexcept {
   if (kind == Kind::float64) return PyFloat_FromDouble(from_word<double>(word));
   if (kind == Kind::int32) return PyLong_FromLong(from_word<std::int32_t>(word));
   switch (kind) {
-    case Kind::none: return Py_NewRef(Py_None);
-    case Kind::boolean: return Py_NewRef(word ? Py_True : Py_False);
-    case Kind::int8: return PyLong_FromLong(from_word<std::int8_t>(word));
-    case Kind::int16: return PyLong_FromLong(from_word<std::int16_t>(word));
-    case Kind::int64: return PyLong_FromLong(from_word<std::int64_t>(word));
-    case Kind::float32: return PyFloat_FromDouble(from_word<float>(word));
-    default: return PyLong_FromUnsignedLong(word);
+    case Kind::none:
+      return Py_NewRef(Py_None);
+    case Kind::boolean:
+      return Py_NewRef(word ? Py_True : Py_False);
+    case Kind::int8:
+      return PyLong_FromLong(from_word<std::int8_t>(word));
+    case Kind::int16:
+      return PyLong_FromLong(from_word<std::int16_t>(word));
+    case Kind::int64:
+      return PyLong_FromLong(from_word<std::int64_t>(word));
+    case Kind::float32:
+      return PyFloat_FromDouble(from_word<float>(word));
+    default:
+      return PyLong_FromUnsignedLong(word);
   }
 }
 
 ILK_INLINE IlkWord load_word(const void* address, std::size_t size) noexcept {
-  const auto load = [&]<class Unsigned>(Unsigned word) { return std::memcpy(&word, address, sizeof word), IlkWord{word}; };
-  return size == 8 ? load(std::uint64_t{}) : size == 4 ? load(std::uint32_t{}) : size == 1 ? load(std::uint8_t{}) : load(std::uint16_t{});
+  const auto load = [&]<class Unsigned>(Unsigned word) {
+    return std::memcpy(&word, address, sizeof word), IlkWord{word};
+  };
+  return size == 8   ? load(std::uint64_t{})
+         : size == 4 ? load(std::uint32_t{})
+         : size == 1 ? load(std::uint8_t{})
+                     : load(std::uint16_t{});
 }
 
 ILK_INLINE void store_word(void* address, std::size_t size, IlkWord word) noexcept {
-  if (size == 8) std::memcpy(address, &word, 8);
-  else if (size == 4) std::memcpy(address, &word, 4);
-  else if (size == 1) std::memcpy(address, &word, 1);
-  else std::memcpy(address, &word, 2);
+  if (size == 8)
+    std::memcpy(address, &word, 8);
+  else if (size == 4)
+    std::memcpy(address, &word, 4);
+  else if (size == 1)
+    std::memcpy(address, &word, 1);
+  else
+    std::memcpy(address, &word, 2);
 }
 
 /// How objects of one exact Python class become one C++ type, where that plainly keeps their value.
@@ -68,15 +84,18 @@ class NumberForm {
     if (way_ == Way::float64) return word = to_word(PyFloat_AS_DOUBLE(object)), true;
     Py_ssize_t integer = 0;
     if (ILK_LIKELY(way_ == Way::integer)) {
-      return ILK_LIKELY(read_small(object, integer)) && (word = static_cast<IlkWord>(integer) & mask_, integer >= low_ && integer <= high_);
+      return ILK_LIKELY(read_small(object, integer)) &&
+             (word = static_cast<IlkWord>(integer) & mask_, integer >= low_ && integer <= high_);
     }
     if (way_ == Way::boolean) return word = object == Py_True, true;
     if (way_ == Way::float32) {
       const double real = PyFloat_AS_DOUBLE(object);
-      return (real == 0 || (std::abs(real) >= FLT_MIN && std::abs(real) <= FLT_MAX)) && (word = to_word(static_cast<float>(real)), true);
+      return (real == 0 || (std::abs(real) >= FLT_MIN && std::abs(real) <= FLT_MAX)) &&
+             (word = to_word(static_cast<float>(real)), true);
     }
     if (!read_small(object, integer)) return false;
-    word = way_ == Way::integer_as_float64 ? to_word(static_cast<double>(integer)) : to_word(static_cast<float>(integer));
+    word =
+        way_ == Way::integer_as_float64 ? to_word(static_cast<double>(integer)) : to_word(static_cast<float>(integer));
     return true;
   }
 

@@ -14,7 +14,9 @@ PyObject* instance_repr(PyObject* object) {
     Instance& instance = instance_at(object);
     const char* name = Py_TYPE(object)->tp_name;
     if (!find_address(instance)) {
-      const char* state = instance.link == Link::unmade ? "not initialised" : instance.link == Link::moved ? "moved from" : "gone";
+      const char* state = instance.link == Link::unmade  ? "not initialised"
+                          : instance.link == Link::moved ? "moved from"
+                                                         : "gone";
       return checked(PyUnicode_FromFormat("<%s, %s>", name, state));
     }
     const Type& type = *nearest_info(Py_TYPE(object))->type;
@@ -28,7 +30,8 @@ PyObject* instance_repr(PyObject* object) {
     for (const Member* field : type.fields()) {
       if (field->kind() != MemberKind::field || field->is_overlapping() || field->type().is_borrowing()) continue;
       const Value value = field->get(View(instance.value)).value();
-      const std::string shown = value.kind() == Kind::string ? in_quotes(description(value).value()) : description(value).value();
+      const std::string shown =
+          value.kind() == Kind::string ? in_quotes(description(value).value()) : description(value).value();
       text += (text.empty() ? "" : ", ") + std::string(field->name()) + ": " + shown;
     }
     return make_text(name + ("{" + text + "}"));
@@ -51,7 +54,8 @@ Owned copy_instance(PyObject* object, PyObject* memo) {
     const Value base = in_place(view).cast(*nearest_info(Py_TYPE(object))->type).value();
     made = checked(new_unmade(Py_TYPE(object), nullptr, nullptr));
     construct_copy(instance_at(made.get()), memo && !base.type().is_polymorphic() ? deep_copy(base).value() : base);
-    checked(PyObject_CallFunctionObjArgs(imported("ilk._classes", "copy_attributes").get(), object, made.get(), memo ? memo : Py_None, nullptr));
+    checked(PyObject_CallFunctionObjArgs(imported("ilk._classes", "copy_attributes").get(), object, made.get(),
+                                         memo ? memo : Py_None, nullptr));
   }
   keep_all(&instance_at(made.get()), referents);
   if (is_calling_back(instance)) mark_calling_back(instance_at(made.get()));
@@ -61,11 +65,13 @@ Owned copy_instance(PyObject* object, PyObject* memo) {
 }  // namespace
 
 void add_object_class(PyObject* module) {
-  static PyMemberDef members[] = {{"__weaklistoffset__", T_PYSSIZET, offsetof(Instance, weak_references), READONLY, nullptr}, {}};
+  static PyMemberDef members[] = {
+      {"__weaklistoffset__", T_PYSSIZET, offsetof(Instance, weak_references), READONLY, nullptr}, {}};
   static auto& methods = *new std::vector<PyMethodDef>{{"__copy__", exposed<copy_instance>, METH_NOARGS, nullptr},
                                                        {"__deepcopy__", exposed<copy_instance>, METH_O, nullptr}};
   for (const Addition* addition = Addition::first; addition; addition = addition->next) {
-    for (const PyMethodDef* method = addition->object_methods; method && method->ml_name; ++method) methods.push_back(*method);
+    for (const PyMethodDef* method = addition->object_methods; method && method->ml_name; ++method)
+      methods.push_back(*method);
   }
   methods.push_back({});
   PyType_Slot slots[] = {{Py_tp_doc, const_cast<char*>("The base of every class that stands for a C++ type.")},

@@ -118,7 +118,8 @@ bool leads_to(View place, const void* address, int depth) {
 char* find_address(Instance& instance) noexcept {
   if (instance.is_part()) return find_part(instance, 0);
   bool is_there = instance.link <= Link::lent || (instance.link == Link::given && !instance.extras->given.is_expired());
-  if (instance.link == Link::lent) for_each_in(instance.owner, [&](Instance& lender) { is_there &= !!find_address(lender); });
+  if (instance.link == Link::lent)
+    for_each_in(instance.owner, [&](Instance& lender) { is_there &= !!find_address(lender); });
   if (instance.value.tag & Raw::immediate) return is_there ? reinterpret_cast<char*>(&instance.value.payload) : nullptr;
   char* address = nullptr;
   return is_there && instance.value.locate(address) ? address : nullptr;
@@ -201,7 +202,8 @@ Owned locate_in(Instance& instance, View target) {
 }
 
 void check_replaceable(const Instance* part) {
-  if (!part || !part->busy || (*part->slot == part->type() && (part->type().lifecycle().flags & ILK_TRIVIAL_COPY))) return;
+  if (!part || !part->busy || (*part->slot == part->type() && (part->type().lifecycle().flags & ILK_TRIVIAL_COPY)))
+    return;
   raise(PyExc_BufferError, "cannot replace this " + std::string(part->type().name()) +
                                (part->exports ? " while a buffer of it is exported" : " while a call is using it"));
 }

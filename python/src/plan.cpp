@@ -84,7 +84,7 @@ class Planner {
                 std::move(passages),
                 noted<ResultBorrows>(*overload.metadata),
                 function_.always_releases_gil ? true : noted<ReleaseGil>(*overload.metadata),
- is_overridden(overload)};
+                is_overridden(overload)};
   }
 
  private:
@@ -127,7 +127,8 @@ class Planner {
     const Type& type = *parameter.type;
     const Sort sort = sorts_[at].sort;
     const bool is_by_value = parameter.passing == Passing::value || parameter.passing == Passing::rvalue_reference;
-    if (sort == Sort::instance && !is_choice(type) && (parameter.metadata->adopts || (is_by_value && takes_ownership(type))))
+    if (sort == Sort::instance && !is_choice(type) &&
+        (parameter.metadata->adopts || (is_by_value && takes_ownership(type))))
       return Fit{Way::given, conversion_cost(views_[at].movable(), parameter).value_or(mismatch_cost)};
     if (const std::optional<int> cost = sort == Sort::loose ? std::nullopt : conversion_cost(views_[at], parameter)) {
       const bool is_wrapped = type.kind() == Kind::interface || (is_choice(type) && sort == Sort::instance);
@@ -163,7 +164,8 @@ class Planner {
         ++fitted;
       }
       const Result<Choice> alone = Choice::among({{overload}}, receiver_, {views, names_});
-      if (!alone && (function_.overloads.size() == 1 || (fitted == views.size() && alone.error().kind() == ErrorKind::read_only)))
+      if (!alone &&
+          (function_.overloads.size() == 1 || (fitted == views.size() && alone.error().kind() == ErrorKind::read_only)))
         refusal = alone.error();
       if (!alone || fitted != views.size() || cost > best_cost) continue;
       if (std::exchange(best_cost, cost) > cost) best.clear();
@@ -192,7 +194,8 @@ class Planner {
                Py_TYPE(arguments_.values[at])->tp_name;
     }
     if (refusal && types.empty()) return *refusal;
-    const std::string message = refusal ? refusal->message() : "cannot call " + function_.qualified_name + " with these arguments";
+    const std::string message =
+        refusal ? refusal->message() : "cannot call " + function_.qualified_name + " with these arguments";
     return {refusal ? refusal->kind() : ErrorKind::wrong_type, message + types + (types.empty() ? "" : ")")};
   }
 
@@ -227,7 +230,8 @@ std::shared_ptr<const Plan> plan_for(Function& function, const CallArguments& ar
   Result<Plan> made = planner.plan();
   if (!made) {
     const ErrorKind kind = made.error().kind();
-    const bool is_other_type = kind == ErrorKind::wrong_type || kind == ErrorKind::no_matching_overload || kind == ErrorKind::null_value;
+    const bool is_other_type =
+        kind == ErrorKind::wrong_type || kind == ErrorKind::no_matching_overload || kind == ErrorKind::null_value;
     if (state.is_binary && is_other_type) return nullptr;
     raise(made.error());
   }

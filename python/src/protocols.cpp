@@ -32,7 +32,8 @@ Owned compare_three_way(const std::string& name, const Owned& function, Operands
     const std::optional<int> sign = sign_of(order);
     return boolean(sign && (*sign == 0 ? name.find('e') != std::string::npos : name[2] == (*sign < 0 ? 'l' : 'g')));
   };
-  return call(function_at(function.get()), {&instance_at(operands[0]), operands.subspan(1), nullptr}, {.finish = finish});
+  return call(function_at(function.get()), {&instance_at(operands[0]), operands.subspan(1), nullptr},
+              {.finish = finish});
 }
 
 /// C++ does not check a subscript, so that of a sequence is checked here, and may count from the end.
@@ -41,7 +42,8 @@ Owned checked_subscript(PyObject* object, PyObject* subscript, bool is_sequence)
   const Py_ssize_t position = PyNumber_AsSsize_t(subscript, PyExc_IndexError);
   if (position == -1 && PyErr_Occurred()) throw Raised();
   const Py_ssize_t length = checked(PyObject_Size(object));
-  if (position < -length || position >= length) raise(PyExc_IndexError, std::string(Py_TYPE(object)->tp_name) + " index out of range");
+  if (position < -length || position >= length)
+    raise(PyExc_IndexError, std::string(Py_TYPE(object)->tp_name) + " index out of range");
   return checked(PyLong_FromSsize_t(position < 0 ? position + length : position));
 }
 
@@ -93,7 +95,8 @@ Owned method_for(const Type& type, const Protocol& protocol, bool is_sequence) {
         return result.get() == Py_NotImplemented ? result : Owned(operands[0]);
       });
     case Form::reflected:
-      return special(1, [function](Operands operands) { return call_on_operands(function, {{operands[1], operands[0]}}); });
+      return special(
+          1, [function](Operands operands) { return call_on_operands(function, {{operands[1], operands[0]}}); });
     case Form::three_way:
       return special(1, [name, function](Operands operands) { return compare_three_way(name, function, operands); });
     case Form::get_item:
@@ -103,10 +106,13 @@ Owned method_for(const Type& type, const Protocol& protocol, bool is_sequence) {
       });
     case Form::set_item:
       return special(2, [function, is_sequence](Operands operands) {
-        return assign_to_subscript(function, operands[0], checked_subscript(operands[0], operands[1], is_sequence).get(), operands[2]);
+        return assign_to_subscript(function, operands[0],
+                                   checked_subscript(operands[0], operands[1], is_sequence).get(), operands[2]);
       });
     case Form::iterate:
-      return special(0, [range = make_range(type, function)](Operands operands) { return iterate(range, instance_at(operands[0])); });
+      return special(0, [range = make_range(type, function)](Operands operands) {
+        return iterate(range, instance_at(operands[0]));
+      });
     case Form::stream:
       return special(0, [protocol](Operands operands) { return write_to_stream(protocol, operands[0]); });
     default:

@@ -89,7 +89,8 @@ Owned append_element(PyObject* object, PyObject* value) {
 /// Moves elements about, each with the instance that stands for it.
 class Rearrangement {
  public:
-  explicit Rearrangement(Container& sequence) : instance_(sequence.instance()), swapper_(swapper(sequence.view_to_resize()).value()) {}
+  explicit Rearrangement(Container& sequence)
+      : instance_(sequence.instance()), swapper_(swapper(sequence.view_to_resize()).value()) {}
 
   void swap(std::size_t a, std::size_t b) {
     swapper_(a, b).value();
@@ -133,9 +134,11 @@ Owned rotate_elements(PyObject* object, PyObject* arguments) {
 Owned permute_elements(PyObject* object, PyObject* list) {
   const Owned items = checked(PySequence_Tuple(list));
   std::vector<std::size_t> order;
-  for (Py_ssize_t at = 0; at < PyTuple_GET_SIZE(items.get()); ++at) order.push_back(index_in(PyTuple_GET_ITEM(items.get(), at)));
+  for (Py_ssize_t at = 0; at < PyTuple_GET_SIZE(items.get()); ++at)
+    order.push_back(index_in(PyTuple_GET_ITEM(items.get(), at)));
   Container sequence(object);
-  if (static_cast<Py_ssize_t>(order.size()) != length_of(sequence)) raise(PyExc_ValueError, "the sequence changed meanwhile");
+  if (static_cast<Py_ssize_t>(order.size()) != length_of(sequence))
+    raise(PyExc_ValueError, "the sequence changed meanwhile");
   Rearrangement rearrangement(sequence);
   for (std::size_t start = 0; start < order.size(); ++start) {
     for (std::size_t at = start; order.at(at) != at;) {
@@ -156,7 +159,8 @@ Owned remove_elements(PyObject* object, PyObject* arguments) {
   const auto [first, last] = range_in(sequence, from, to);
   const View view = sequence.view_to_resize();
   const auto* operations = sequence.type().operations<IlkSequenceOperations>();
-  if (!operations || !operations->resize) raise(Error(ErrorKind::unsupported, std::string(sequence.type().name()) + " cannot change its length"));
+  if (!operations || !operations->resize)
+    raise(Error(ErrorKind::unsupported, std::string(sequence.type().name()) + " cannot change its length"));
   const std::size_t length = length_of(sequence), rest = length - (last - first);
   if (last != length && first != last) Rearrangement(sequence).rotate(first, last, length);
   for (std::size_t position = rest; position < length && sequence.instance().dependents; ++position) {
@@ -190,10 +194,12 @@ int export_buffer(PyObject* object, Py_buffer* buffer, int flags) {
       exported->strides.push_back(static_cast<Py_ssize_t>(element->elem()->size()));
     }
     const std::string name(view.type().name());
-    if (!buffer_format(*element) || (operations && !operations->data)) raise(PyExc_BufferError, name + " does not hold numbers side by side");
+    if (!buffer_format(*element) || (operations && !operations->data))
+      raise(PyExc_BufferError, name + " does not hold numbers side by side");
     const bool is_read_only = view.is_read_only() || view.type().is_elem_const();
     if (is_read_only && (flags & PyBUF_WRITABLE)) raise(PyExc_BufferError, "this " + name + " is read-only");
-    if ((flags & PyBUF_F_CONTIGUOUS) == PyBUF_F_CONTIGUOUS && exported->shape.size() > 1) raise(PyExc_BufferError, name + " is in C order");
+    if ((flags & PyBUF_F_CONTIGUOUS) == PyBUF_F_CONTIGUOUS && exported->shape.size() > 1)
+      raise(PyExc_BufferError, name + " is in C order");
     void* data = operations ? operations->data(operations, view.address()) : view.address();
     *buffer = {.buf = data ? data : view.address(),
                .obj = Py_NewRef(object),
@@ -214,15 +220,21 @@ int export_buffer(PyObject* object, Py_buffer* buffer, int flags) {
 void release_buffer(PyObject*, Py_buffer* buffer) { delete static_cast<Export*>(buffer->internal); }
 
 void set_up_sequences(PyObject* module) {
-  static PyMethodDef methods[] = {{"append", exposed<append_element>, METH_O, "append($self, value, /)\n--\n\nAdds a value at the end."},
-                                  {"_rotate", exposed<rotate_elements>, METH_VARARGS, nullptr},
-                                  {"_permute", exposed<permute_elements>, METH_O, nullptr},
-                                  {"_remove", exposed<remove_elements>, METH_VARARGS, nullptr},
-                                  {}};
-  PyType_Slot slots[] = {{Py_sq_length, slot(sequence_length)}, {Py_sq_item, slot(sequence_item)},
-                         {Py_mp_subscript, slot(sequence_subscript)}, {Py_mp_ass_subscript, slot(assign_subscript)},
-                         {Py_tp_iter, slot(iterate_sequence)}, {Py_bf_getbuffer, slot(export_buffer)},
-                         {Py_bf_releasebuffer, slot(release_buffer)}, {Py_tp_methods, methods}, {}};
+  static PyMethodDef methods[] = {
+      {"append", exposed<append_element>, METH_O, "append($self, value, /)\n--\n\nAdds a value at the end."},
+      {"_rotate", exposed<rotate_elements>, METH_VARARGS, nullptr},
+      {"_permute", exposed<permute_elements>, METH_O, nullptr},
+      {"_remove", exposed<remove_elements>, METH_VARARGS, nullptr},
+      {}};
+  PyType_Slot slots[] = {{Py_sq_length, slot(sequence_length)},
+                         {Py_sq_item, slot(sequence_item)},
+                         {Py_mp_subscript, slot(sequence_subscript)},
+                         {Py_mp_ass_subscript, slot(assign_subscript)},
+                         {Py_tp_iter, slot(iterate_sequence)},
+                         {Py_bf_getbuffer, slot(export_buffer)},
+                         {Py_bf_releasebuffer, slot(release_buffer)},
+                         {Py_tp_methods, methods},
+                         {}};
   add_class(module, {"ilk._ilk.SequenceBase", 0, 0, Py_TPFLAGS_BASETYPE, slots}, root_class);
 }
 

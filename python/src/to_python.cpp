@@ -66,7 +66,8 @@ void reclaim(Instance& instance, const Value& value) {
 
 Owned wrap(Value value, const Sources& sources) {
   const bool may_be_known = value.address() && !is_fresh(value);
-  if (Instance* known = may_be_known ? find_listed(value) : nullptr) return seen_again(*known, std::move(value), sources);
+  if (Instance* known = may_be_known ? find_listed(value) : nullptr)
+    return seen_again(*known, std::move(value), sources);
   if (may_be_known && !(value.raw().tag & Raw::counted)) {
     if (Owned part = sources.receiver ? locate_in(*sources.receiver, value) : Owned()) return part;
     for (PyObject* argument : sources.arguments) {

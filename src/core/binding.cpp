@@ -38,13 +38,12 @@ Result<Value> Choice::call_with_words(const IlkWord* words) const noexcept {
   const Overload& chosen = *plan_->overload;
   const std::size_t extra = chosen.is_free_operator;
   try {
-    return Result<Value>(invoke(chosen, pointer(words[0]), words + 1 - extra, plan_->bindings.size() + extra, {done(), {}, nullptr}));
+    return Result<Value>(
+        invoke(chosen, pointer(words[0]), words + 1 - extra, plan_->bindings.size() + extra, {done(), {}, nullptr}));
   } catch (...) {
     return Result<Value>(fail_in(chosen));
   }
 }
-
-WrappedCallable callable_in(View) noexcept { return {}; }
 
 bool has_own_equality(const Type& type) noexcept { return detail::TypeState::of(type).slots->equal != nullptr; }
 

@@ -40,6 +40,7 @@ Route route_by_kind(Raw from, const Type& to, bool allow_user) {
   if (const auto own_route = TypeState::of(to).slots->route_to) {
     if (Route route = own_route(from, to); route || route.refusal != Refusal::wrong_type) return route;
   }
+  if (is_class(type) && !is_class(to) && type.is_a(to)) return route_in_place(type, to, as_base, Rank::exact);
   switch (to.kind()) {
     case Kind::enumeration:
       return route_to_enum(from, to);

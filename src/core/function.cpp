@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include <ilk/core/binding.hpp>
+
 #include "core/container.hpp"
 #include "core/immortal.hpp"
 #include "core/ownership.hpp"
@@ -200,6 +202,16 @@ Route route_to_function(Raw from, const Type& to) {
 }
 
 }  // namespace detail
+
+WrappedCallable callable_in(View function) noexcept {
+  const auto* operations =
+      function.kind() == Kind::func ? function.type().operations<IlkFunctionOperations>() : nullptr;
+  if (!operations || !operations->unwrap || !function.address()) return {};
+  const IlkBridge* found = operations->unwrap(operations, function.address());
+  if (!found || found->retain != detail::retain_bridge) return {};
+  const auto& bridge = static_cast<const detail::Bridge&>(*found);
+  return {bridge.callable, bridge.count.load(std::memory_order_acquire) != 1};
+}
 
 Result<Value> Handle::invoke_with(const Arguments& arguments) const noexcept {
   return Result<Value>(detail::guarded([&] { return detail::invoke_value(raw_, arguments); }));

@@ -44,7 +44,7 @@ LAYOUT(IlkVirtual, 24, AT(name, 0), AT(uses, 8), AT(parameter_count, 16), AT(is_
 LAYOUT(IlkShimHost, 32, AT(is_overridden, 0), AT(call, 8), AT(report, 16), AT(release, 24));
 LAYOUT(IlkShimLink, 24, AT(ilk_instance, 0), AT(ilk_host, 8), AT(ilk_last_pure, 16));
 LAYOUT(IlkShim, 40, AT(base, 0), AT(rtti, 8), AT(link_offset, 16), AT(virtuals, 24), AT(virtual_count, 32));
-LAYOUT(IlkFunctionOperations, 32, AT(size, 0), AT(call, 8), AT(is_null, 16), AT(wrap, 24));
+LAYOUT(IlkFunctionOperations, 40, AT(size, 0), AT(call, 8), AT(is_null, 16), AT(wrap, 24), AT(unwrap, 32));
 LAYOUT(IlkTimeUnit, 24, AT(numerator, 0), AT(denominator, 8), AT(clock, 16));
 LAYOUT(IlkScope, 8, AT(add, 0));
 LAYOUT(IlkModulePart, 16, AT(name, 0), AT(describe, 8));

@@ -179,7 +179,7 @@ ILK_MODULE(python_harbour, m) {
   m.type<Vec>("harbour::Vec", ilk::doc("A place on the chart."))
       .field<&Vec::x>("x")
       .field<&Vec::y>("y")
-      .method<&Vec::operator+>("operator+")
+      .method<&Vec::operator+ >("operator+")
       .method<&Vec::operator- >("operator-")
       .method<&Vec::operator*>("operator*")
       .method<&Vec::operator+= >("operator+=")
@@ -222,16 +222,15 @@ ILK_MODULE(python_harbour, m) {
       .method<&Palette::darken>("darken")
       .method<&Palette::count>("count");
   m.type<Theme>("harbour::Theme").field<&Theme::own>("own").method<&Theme::palette>("palette");
-  m.type<Row>("harbour::Row")
-      .field<&Row::cells>("cells")
-      .method<&Row::size>("size")
-      .method<&Row::operator[]>("operator[]")
-      .method<&Row::begin>("begin")
-      .method<&Row::end>("end");
-  m.type<Countdown>("harbour::Countdown").field<&Countdown::from>("from").method<&Countdown::begin>("begin").method<&Countdown::end>("end");
+  m.type<Row>("harbour::Row").field<&Row::cells>("cells").method<&Row::size>("size").method <
+      &Row::operator[]>("operator[]").method<&Row::begin>("begin").method<&Row::end>("end");
+  m.type<Countdown>("harbour::Countdown")
+      .field<&Countdown::from>("from")
+      .method<&Countdown::begin>("begin")
+      .method<&Countdown::end>("end");
   m.type<Countdown::Step>("harbour::Countdown::Step")
       .method<&Countdown::Step::operator*>("operator*")
-      .method<&Countdown::Step::operator++>("operator++")
+      .method<&Countdown::Step::operator++ >("operator++")
       .method<&Countdown::Step::operator== >("operator==");
   m.type<Numbers>("harbour::Numbers").base<std::vector<int>>().field<&Numbers::unit>("unit");
   m.type<Fore>("harbour::Fore").field<&Fore::fore>("fore").field<&Fore::shared>("shared");

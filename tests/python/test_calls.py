@@ -24,7 +24,9 @@ def test_keywords_and_defaults(h):
     boat = h.Boat("!")
     assert twice(lambda: h.add(1, b=0.5)) == twice(lambda: h.add(b=0.5, a=1)) == 1.5
     assert twice(lambda: boat.hail("a")) == "a2!"
-    assert twice(lambda: boat.hail(times=3, from_="a")) == twice(lambda: boat.hail(**{"from": "a", "times": 3})) == "a3!"
+    assert (
+        twice(lambda: boat.hail(times=3, from_="a")) == twice(lambda: boat.hail(**{"from": "a", "times": 3})) == "a3!"
+    )
     assert twice(lambda: h.Boat.hail(boat, "b", 1)) == "b1!"
 
 

@@ -275,6 +275,8 @@ struct IlkFunctionOperations {
   /* Constructs a function that retains and calls `bridge`. A function pointer calls the latest bridge that its type
    * was given, and retains none. */
   void (*wrap)(const IlkFunctionOperations* self, void* storage, IlkBridge* bridge);
+  /* The bridge of a function that `wrap` made, or null. It is null itself if `wrap` is. */
+  IlkBridge* (*unwrap)(const IlkFunctionOperations* self, const void* function);
 };
 
 /* A tick lasts numerator / denominator seconds. */

@@ -76,9 +76,13 @@ struct FunctionAdapter {
   }
 
   static constexpr IlkFunctionOperations make_operations() {
-    IlkFunctionOperations made{sizeof made, &call, &is_null, nullptr};
+    IlkFunctionOperations made{sizeof made, &call, &is_null, nullptr, nullptr};
     if constexpr (std::is_class_v<Function>) {
       made.wrap = [](Self, void* storage, IlkBridge* bridge) { ::new (storage) Function(Caller{BridgeRef(bridge)}); };
+      made.unwrap = [](Self, const void* function) {
+        const Caller* caller = static_cast<const Function*>(function)->template target<Caller>();
+        return caller ? caller->kept.get() : nullptr;
+      };
     } else if constexpr (!(flags & ILK_SHAPE_NOEXCEPT)) {
       made.wrap = [](Self, void* storage, IlkBridge* bridge) {
         __atomic_store_n(&shared_bridge, bridge, __ATOMIC_RELAXED);
