@@ -5,7 +5,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(ilk-tool ${sources})
 add_executable(ilk::tool ALIAS ilk-tool)
 set_target_properties(ilk-tool PROPERTIES OUTPUT_NAME ilk RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-target_link_libraries(ilk-tool PRIVATE ilk::ilk CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_libraries(ilk-tool PRIVATE ilk::json CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_options(ilk-tool PRIVATE -O0)  # It spends its time waiting for the compiler or inside libilk.
 
 # The tool finds ilk's headers relative to itself, so the build tree is laid out as an installation is.

@@ -5,6 +5,7 @@
 
 #include "build/build.hpp"
 #include "build/process.hpp"
+#include "data/commands.hpp"
 #include "inspect/commands.hpp"
 #include "stubs/stubs.hpp"
 
@@ -113,6 +114,7 @@ int run_command_line(int argc, char** argv) {
   add_inspection(app, "skipped", "List what a module left out, and why", query, print_skipped);
   add_inspection(app, "check", "Load a module and count what it describes", query, print_summary);
   add_stubs(app, query);
+  add_data_commands(app);
   app.set_version_flag("--version", "ilk " ILK_TOOL_VERSION);
   app.footer(overview);
   app.require_subcommand(1);

@@ -24,3 +24,7 @@ if(ILK_HAS_REFLECTION)
   target_compile_options(json_corpus PRIVATE -O0)
 endif()
 
+find_package(Python REQUIRED COMPONENTS Interpreter)
+add_test(NAME json_command_test
+         COMMAND Python::Interpreter -B -m pytest -q -rs -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/command_test.py")
+set_tests_properties(json_command_test PROPERTIES ENVIRONMENT "ILK_TEST_BUILD=${PROJECT_BINARY_DIR};ILK_TEST_DATA=${data}")
