@@ -20,6 +20,7 @@ struct CoreTable {
 /// A class is one block that begins with its Type. The links between classes are changed under the registry's lock.
 struct ClassState {
   using Subclasses = std::list<const Type*>;
+  using Links = std::vector<Subclasses::iterator>;
 
   /// Makes a class with no bases. Unless it is counted, it lasts for ever; a null `metaclass` is the class itself.
   static ClassState& make(std::string_view name, const Type* metaclass, bool is_counted);
@@ -39,7 +40,7 @@ struct ClassState {
   Bases bases;
   WeakRef weak_self;  // A subclass may be ending while another thread lists it.
   Subclasses subclasses;
-  std::vector<Subclasses::iterator> links;  // Its place among the subclasses of each run-time base.
+  Links links;  // Its place among the subclasses of each run-time base.
   bool is_watched = false;                  // It or a subclass may have a Lookup. If not, a change need tell nobody.
   std::atomic<CoreTable*> core_table = nullptr;  // Owned.
   SharedKeys keys;

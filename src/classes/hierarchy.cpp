@@ -80,31 +80,44 @@ Raw check_new_bases(const ClassState& state, const Bases& bases) {
   return fail(ErrorKind::wrong_type, {"they would change the layout of its instances"});
 }
 
+void remove_links(const Bases& bases, ClassState::Links& links) noexcept {
+  auto link = links.begin();
+  for (const Type& base : bases) {
+    if (base.is_run_time_class() && link != links.end()) state_of(base).subclasses.erase(*link++);
+  }
+  links.clear();
+}
+
 /// Gives `bases` the old ones. Needs the lock.
 Raw exchange_bases(ClassState& state, Bases& bases) {
   if (const Raw refusal = check_new_bases(state, bases); refusal.failed()) return refusal;
   const std::vector<ClassState*> family = family_of(state);
   std::vector<Order> old_orders;
   old_orders.reserve(family.size());
+  ClassState::Links links;
+  const auto exchange = [&] { std::swap(state.bases, bases), std::swap(state.links, links); };
+  exchange();
   const Raw outcome = guarded([&] {
     for (ClassState* each : family) {
-      Result<Order> order = linearise(each->type(), each == &state ? bases : each->bases);
+      Result<Order> order = linearise(each->type(), each->bases);
       if (!order) return within(order.error().detach(), {"in ", each->type(), ", "});
       old_orders.push_back(std::exchange(each->mro, *std::move(order)));
+      update_ancestors(each->type());
     }
+    link_to_bases(state);
     return done();
   });
   if (outcome.failed()) {
-    for (std::size_t index = 0; index < old_orders.size(); ++index) family[index]->mro = std::move(old_orders[index]);
-    return outcome;
+    exchange();
+    for (std::size_t index = 0; index < old_orders.size(); ++index) {
+      family[index]->mro = std::move(old_orders[index]);
+      update_ancestors(family[index]->type());  // Going back needs no memory.
+    }
   }
+  remove_links(bases, links);
   forget_lookups(state.type());
-  unlink_from_bases(state);
-  std::swap(state.bases, bases);
-  link_to_bases(state);
   choose_type_slots(state);
-  for (const ClassState* each : family) update_ancestors(each->type());
-  return done();
+  return outcome;
 }
 
 }  // namespace
@@ -144,13 +157,7 @@ void link_to_bases(ClassState& state) {
   }
 }
 
-void unlink_from_bases(ClassState& state) noexcept {
-  auto link = state.links.begin();
-  for (const Type& base : state.bases) {
-    if (base.is_run_time_class() && link != state.links.end()) state_of(base).subclasses.erase(*link++);
-  }
-  state.links.clear();
-}
+void unlink_from_bases(ClassState& state) noexcept { remove_links(state.bases, state.links); }
 
 }  // namespace detail
 

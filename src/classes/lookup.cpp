@@ -31,9 +31,7 @@ Entry entry_for(const Attribute& attribute, const Type& owner, std::uint32_t pos
 }
 
 void list_ancestors(const ClassState& state, CoreTable& core) {
-  std::vector<const Type*> aliases;
-  std::ranges::copy_if(std::span(state.mro).subspan(1), std::back_inserter(aliases), &Type::is_run_time_class);
-  core.table.index_ancestors(aliases);
+  core.table.index_ancestors(std::span(state.mro).subspan(1));
   core.contents.bases.clear();
   for (const Type& base : state.bases)
     core.contents.bases.push_back({&base, core.table.find_ancestor(base)->offset, nullptr});

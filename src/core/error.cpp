@@ -49,6 +49,8 @@ ErrorState state_of_current_exception() {
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& exception) {
+    const auto* ours = dynamic_cast<const Exception*>(&exception);
+    if (ours && ours->error().kind() == ErrorKind::out_of_memory) throw std::bad_alloc();
     message.emplace_back(": " + std::string(exception.what()));
   } catch (...) {
     message.emplace_back(" was thrown");

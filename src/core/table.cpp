@@ -181,7 +181,9 @@ void Table::index_ancestors(std::span<const Type* const> aliases) {
     return std::exchange(ancestor_slots[slot], type) != nullptr;
   };
   for (Upcast& subobject : subobjects) subobject.is_repeated = add(subobject.type, subobject);
-  for (const Type* alias : aliases) add(alias, subobjects.front());
+  for (const Type* alias : aliases) {
+    if (alias->is_run_time_class()) add(alias, subobjects.front());
+  }
 }
 
 void fill_table(const Type& type, Table& table) { TableBuilder(type, table).build(); }

@@ -36,7 +36,8 @@ struct Table : MemberTable {
     }
   }
 
-  /// Lists the subobjects as ancestors, and also `aliases`, each of which stands for the whole object.
+  /// Lists the subobjects as ancestors, and also the run-time classes among `aliases`, each of which stands for the
+  /// whole object. It allocates only when there are more than ever before.
   void index_ancestors(std::span<const Type* const> aliases = {});
 
  private:

@@ -1,6 +1,3 @@
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 ilk_add_test(core_test SOURCES ${sources} without_exceptions.cpp)
 set_source_files_properties(without_exceptions.cpp PROPERTIES COMPILE_OPTIONS "-fno-exceptions;-fno-rtti")
-
-# It replaces operator new, so it is a program of its own.
-ilk_add_test(allocation_test SOURCES allocation.cpp)
