@@ -40,8 +40,8 @@ struct ClassState {
   Bases bases;
   WeakRef weak_self;  // A subclass may be ending while another thread lists it.
   Subclasses subclasses;
-  Links links;  // Its place among the subclasses of each run-time base.
-  bool is_watched = false;                  // It or a subclass may have a Lookup. If not, a change need tell nobody.
+  Links links;              // Its place among the subclasses of each run-time base.
+  bool is_watched = false;  // It or a subclass may have a Lookup. If not, a change need tell nobody.
   std::atomic<CoreTable*> core_table = nullptr;  // Owned.
   SharedKeys keys;
   Ref<const Type> successor;  // The class that was made again from it after a reload. Needs the lock.
