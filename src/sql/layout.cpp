@@ -22,7 +22,7 @@ class LayoutBuilder {
   struct Context {
     std::vector<std::string> names = {""};
     std::optional<std::size_t> offset = 0;  // In the row.
-    std::optional<Shortcut> shortcut = {};  // To the optional that it is in.
+    const Type* wrapper = nullptr;          // The optional that it is in, if that is what lies at the offset.
     std::size_t depth = 0;
     bool is_nullable = false;
     bool is_required = false;
@@ -39,10 +39,10 @@ class LayoutBuilder {
     part.first_column = layout_.columns.size();
     part.attempt([&] { check_data_form(type).value(); });
     if (const Type* data = part.attempt([&] { return own_form(type).value(); })) {
-      context.shortcut.reset();
+      context.offset.reset();
       add_content(part, Part::Shape::own_form, *data, context);
     } else if (type.kind() == Kind::optional || points_to_plain_value(type)) {
-      context.shortcut = context.offset ? Shortcut::make(type, *context.offset) : std::nullopt;
+      if (std::exchange(context.wrapper, &type)) context.offset.reset();
       context.is_nullable = true;
       add_content(part, Part::Shape::nullable, *type.elem(), context);
     } else if (type.kind() == Kind::structure && (!is_tuple(type) || !parent)) {
@@ -56,7 +56,6 @@ class LayoutBuilder {
 
  private:
   void add_content(Part& part, Part::Shape shape, const Type& content, Context& context) {
-    context.offset.reset();
     part.shape = shape;
     part.parts = {&add(content, &part, std::move(context))};
   }
@@ -70,7 +69,8 @@ class LayoutBuilder {
     for (StoredField& field : stored.fields) {
       Context inner = outer;
       if (!is_tuple(*record.type)) inner.names = names_of(field, outer.names);
-      inner.offset = outer.offset && field.offset ? std::optional(*outer.offset + *field.offset) : std::nullopt;
+      inner.offset =
+          outer.offset && !outer.wrapper && field.offset ? std::optional(*outer.offset + *field.offset) : std::nullopt;
       inner.is_required = field.is_required;
       inner.is_key |= is_marked_key(*field.member);
       Part& part = add(field.type(), &record, std::move(inner));
@@ -95,10 +95,12 @@ class LayoutBuilder {
       refuse(ErrorKind::unsupported, "it has more than {} columns", max_columns);
     const Form form = form_of(*part.type);
     if (form == Form::json) part.attempt([&] { json::check(*part.type).value(); });
-    if (context.offset) context.shortcut = Shortcut::make(*part.type, *context.offset);
     const bool is_nullable = context.is_nullable || form == Form::any || part.type->kind() == Kind::pointer;
-    layout_.columns.push_back({&part, form, std::move(context.names), is_nullable, context.is_required, context.is_key,
-                               std::move(context.shortcut)});
+    layout_.columns.push_back(
+        {&part, form, std::move(context.names), is_nullable, context.is_required, context.is_key, std::nullopt});
+    if (context.offset)
+      layout_.columns.back().shortcut =
+          Shortcut::make(context.wrapper ? *context.wrapper : *part.type, *context.offset);
   }
 
   Layout& layout_;
