@@ -56,7 +56,7 @@ void Walk::draw_part(View object, const Part& part) {
   if (!value) return text_row(part.name, value.error().message(), true);
 
   Node node{*value, value->can_set(), part.member ? &part.member->metadata() : nullptr,
-            part.sort != Part::Sort::placed};
+            part.sort == Part::Sort::computed};
   if (part.sort == Part::Sort::held) {
     node.is_settable = !object.is_read_only();
   } else if (is_written_back(part, *value) && !object.is_read_only()) {

@@ -38,6 +38,7 @@ ILK_MODULE(studio, m) {
       .method<&Lamp::power>("measure")
       .method<&Lamp::boost>("boost", ilk::parameter("watts", ilk::range(1, 9)), "why",
                             ilk::parameter("loudly", ilk::default_value(true)))
+      .method<&Lamp::mark>("mark", ilk::parameter("note", ilk::default_value(static_cast<const char*>(nullptr))))
       .method<&Lamp::point_at>("point_at", "target");
   m.type<Shape>("Shape").method<&Shape::grow>("grow");
   m.type<Ring>("Ring").base<Shape>().field<&Ring::radius>("radius");

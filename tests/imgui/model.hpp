@@ -65,6 +65,7 @@ class Lamp {
   int boost(int watts, std::string_view why, bool loudly) {
     return reason = std::string(why) + (loudly ? "!" : ""), power_ += watts;
   }
+  void mark(const char* note) { reason = note ? note : "unmarked"; }
   void point_at(const Point* target) { aim_ = *target; }
 
   int aims = 0;

@@ -264,6 +264,22 @@ TEST_F(Inspecting, ArgumentsAreFilledInAFormThatRemembersThem) {
   EXPECT_EQ(lamp.power(), 58);
 }
 
+TEST_F(Inspecting, ADefaultThatTheFormCannotHoldIsLeftToTheCall) {
+  Lamp lamp;
+  Screen screen{View(lamp)};
+
+  screen.click("mark...");
+  EXPECT_EQ(screen.value_of("note"), "default +");
+  screen.click("Call");
+  EXPECT_EQ(lamp.reason, "unmarked");
+
+  screen.click("mark...");
+  screen.add_to("note");
+  screen.type("note", "mine");
+  screen.click("Call");
+  EXPECT_EQ(lamp.reason, "mine");
+}
+
 TEST_F(Inspecting, AMethodIsNeverGivenANullPointerThatItDidNotAskFor) {
   Lamp lamp;
   Screen screen{View(lamp)};
