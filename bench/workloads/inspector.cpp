@@ -20,7 +20,7 @@ void measure_frames(benchmark::State& state, Draw draw) {
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
-  io.DisplaySize = {600, 8000};
+  io.DisplaySize = {600, 12000};
   io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures | ImGuiBackendFlags_RendererHasVtxOffset;
   const auto frame = [&](std::size_t) {
     ImGui::NewFrame();
@@ -34,7 +34,7 @@ void measure_frames(benchmark::State& state, Draw draw) {
     return height;
   };
   for (std::size_t warming = 0; warming < 3; ++warming) frame(warming);
-  measure(state, frame, [](float height, std::size_t) { return height > 2 * rows * 19 && height < 8000; });
+  measure(state, frame, [](float height, std::size_t) { return height > 2 * rows * 19 && height < 12000; });
   ImGui::DestroyContext();
 }
 
@@ -75,7 +75,7 @@ BENCH(inspect_vector, ilk) {
   measure_frames(state, [&] { inspector.draw(ilk::View(numbers)); });
 }
 
-/// Each row has a summary of its fields.
+/// Each of the hundred has a summary, and a row for each of its two fields.
 BENCH(inspect_structs, ilk) {
   std::vector<std::pair<std::string, double>> pairs(100'000, {"a name", 1.5});
   ilk::imgui::Inspector inspector({.open_levels = 1});

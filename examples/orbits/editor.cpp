@@ -21,7 +21,7 @@ ilk::imgui::Widget floats_widget(std::array<const char*, count> names, bool (*ed
   };
 }
 
-bool command(const char* label, ImGuiKey key, bool is_enabled = true) {
+bool command(const char* label, ImGuiKeyChord key, bool is_enabled = true) {
   ImGui::BeginDisabled(!is_enabled);
   ImGui::SetNextItemShortcut(ImGuiMod_Ctrl | key, ImGuiInputFlags_RouteGlobal | ImGuiInputFlags_Tooltip);
   const bool is_pressed = ImGui::Button(label);

@@ -5,15 +5,17 @@
 namespace ilk::imgui::detail {
 namespace {
 
+const char* start_of(std::string_view text) { return text.data(); }
 const char* end_of(std::string_view text) { return text.data() + text.size(); }
-float width_of(std::string_view text) { return ImGui::CalcTextSize(text.data(), end_of(text)).x; }
+float width_of(std::string_view text) { return ImGui::CalcTextSize(start_of(text), end_of(text)).x; }
 
 /// Writes over a framed widget whose corner is at `corner`.
 void overlay(ImDrawList& list, ImVec2 corner, float width, ImU32 colour, std::string_view text) {
   if (text.empty()) return;
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
   const ImVec4 bounds(corner.x, corner.y, corner.x + width, corner.y + ImGui::GetFrameHeight());
-  list.AddText(nullptr, 0, {corner.x + padding.x, corner.y + padding.y}, colour, text.data(), end_of(text), 0, &bounds);
+  list.AddText(nullptr, 0, {corner.x + padding.x, corner.y + padding.y}, colour, start_of(text), end_of(text), 0,
+               &bounds);
 }
 
 void coloured_text(ImVec4 colour, std::string_view text) {
@@ -26,7 +28,7 @@ bool square_button(const char* sign) { return ImGui::Button(sign, {ImGui::GetFra
 
 }  // namespace
 
-void plain_text(std::string_view text) { ImGui::TextUnformatted(text.data(), end_of(text)); }
+void plain_text(std::string_view text) { ImGui::TextUnformatted(start_of(text), end_of(text)); }
 
 void dim_text(std::string_view text) { coloured_text(ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled), text); }
 
@@ -35,8 +37,8 @@ void dim_line(std::string_view text) {
   const std::string_view line = text.substr(0, text.find('\n'));
   if (line.size() == text.size() && width_of(text) <= room) return dim_text(text);
   const char* cut = end_of(line);
-  ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), room - width_of("..."), 0, line.data(), end_of(line), &cut);
-  dim_text(std::string(line.data(), cut) + "...");
+  ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), room - width_of("..."), 0, start_of(line), end_of(line), &cut);
+  dim_text(std::string(start_of(line), cut) + "...");
 }
 
 void wrapped_text(std::string_view text, bool is_error) {

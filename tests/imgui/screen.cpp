@@ -1,5 +1,6 @@
 #include "screen.hpp"
 
+#define IMGUI_DISABLE_SSE  // The header would include the compiler's intrinsics, which the linter cannot parse.
 #include <imgui_internal.h>
 
 #include <algorithm>
