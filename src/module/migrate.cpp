@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include <ilk/core/binding.hpp>
 #include <ilk/module/reload.hpp>
 
 #include "core/binary.hpp"
@@ -77,10 +78,19 @@ class Migrator final : public Copier {
   bool shares(Raw place) override {
     if (Copier::shares(place)) return true;
     const Type& type = place.type();
-    const bool is_closed = plans_.of(type).form == Form::sealed || Value::adopt(check_whole(place)).raw().failed();
-    if (!is_closed || type.is_run_time_class()) return false;
+    if (!is_closed(place)) return false;
     const Result<const Type&> now = newest(type);
     return now && *now == type && !refers_to_old_code(place, 1);
+  }
+
+  /// An instance of a run-time class is closed if it has a slot that can be neither copied nor seen into.
+  bool is_closed(Raw place) {
+    const TypePlan& plan = plans_.of(place.type());
+    if (!place.type().is_run_time_class())
+      return plan.form == Form::sealed || Value::adopt(check_whole(place)).raw().failed();
+    return std::ranges::any_of(plan.fields, [](const StateField& field) {
+      return field.declaration && field.type->kind() == Kind::opaque && !field.type->is_copyable();
+    });
   }
 
   Value begin(Raw source, const Type& type) override {
@@ -181,8 +191,11 @@ class Migrator final : public Copier {
     write_bit_field(*field, pointer(target.payload), scalar.payload);
   }
 
-  void carry_function(Raw target, Raw source) {
+  static void carry_function(Raw target, Raw source) {
     if (View(source).is_null()) return reset_to_default(target);
+    // What ilk has wrapped is wrapped again, by the new code.
+    if (const View wrapped = callable_in(View(source)).callable; !wrapped.is_void())
+      return static_cast<void>(checked(assign(target, wrapped.raw())));
     if (!has_shape(source.type(), ILK_SHAPE_COUNTED) && refers_to_old_code(source, source.type().size()))
       checked(fail(ErrorKind::unsupported, {"it holds a function of the old build"}));
     checked(assign(target, source));
@@ -346,8 +359,8 @@ class Migrator final : public Copier {
 
   void report(Error failure) override {
     const bool is_loss = failure.kind() != ErrorKind::exception && failure.kind() != ErrorKind::out_of_memory;
-    if (!is_loss) checked(within_field(std::move(failure).detach(), "migrate", context_.field));
-    lose(std::move(failure).detach(), context_.field);
+    if (is_loss) return lose(std::move(failure).detach(), context_.field);
+    checked(within_field(std::move(failure).detach(), "migrate", context_.field));
   }
 
   [[nodiscard]] bool is_noted(const Declaration* field, ErrorKind kind, const Type* type) const {

@@ -9,3 +9,7 @@ target_compile_options(farm_misfit PRIVATE -O0)
 
 ilk_add_test(reload_test SOURCES reload_test.cpp migrate_test.cpp
              MODULES farm_1 farm_2 farm_misfit meter_1 meter_2 filter_base)
+
+if(TARGET python_test_modules)
+  add_dependencies(python_test_modules farm_1 farm_2)
+endif()
