@@ -7,6 +7,7 @@ import types
 from typing import TYPE_CHECKING, Any, Self
 
 from . import _ilk
+from ._json import reduce
 
 
 class Class(abc.ABCMeta):
@@ -82,6 +83,9 @@ class Enum(enum.IntEnum):
         unnamed._name_ = str(value)
         unnamed._value_ = value
         return unnamed
+
+    def __reduce_ex__(self, protocol: object) -> Any:
+        return reduce(self)
 
 
 def make_enum(module: str, qualified_name: str, doc: str, values: dict[str, int]) -> type:

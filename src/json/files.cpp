@@ -93,6 +93,17 @@ void replace_file(const std::filesystem::path& given, std::string_view text) {
   ::fsync(Descriptor(::open(folder.c_str(), O_RDONLY | O_CLOEXEC)));
 }
 
+/// The likely cause of a syntax error may be that the text is not JSON Lines at all.
+Error with_hint_on_lines(const Error& error, std::string_view line) {
+  line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
+  const bool has_lone_return = line.find('\r') != std::string_view::npos;
+  const bool goes_on = line.ends_with('[') || line.ends_with('{') || line.ends_with(',');
+  if (error.kind() != ErrorKind::syntax || !(has_lone_return || goes_on)) return error;
+  const char* hint = has_lone_return ? "; a line must end in LF or CRLF, and not in CR alone"
+                                     : "; JSON Lines has one whole value on each line, with no array around them";
+  return Error(error.kind(), error.message() + hint).within("", error.path());
+}
+
 template <class Body>
 auto naming_file(const std::filesystem::path& path, Body body) noexcept {
   const auto result = guarded(body);
@@ -125,7 +136,11 @@ Result<std::optional<Value>> LineReader::next() noexcept {
       const std::size_t start = line_.starts_with("\xef\xbb\xbf") ? 3 : 0;
       if (line_.find_first_not_of(" \t\r", start) == std::string::npos) continue;
       line_.reserve(line_.size() + detail::parser_padding);
-      return std::optional(detail::read_from_line(*type_, line_, options_, line_number_));
+      try {
+        return std::optional(detail::read_from_line(*type_, line_, options_, line_number_));
+      } catch (const Error& error) {
+        return detail::with_hint_on_lines(error, line_);
+      }
     }
     if (input_->bad() || !input_->eof()) return Error(ErrorKind::io, "cannot read from the stream");
     return std::optional<Value>();

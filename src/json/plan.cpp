@@ -229,7 +229,6 @@ void Plans::add_fields(Plan& plan) {
     field.may_be_left = each.omits_empty && !each.is_required && starts_empty(*plan.type, each);
     field.is_plain = each.offset && !field.may_be_left && !field.may_be_unset;
     plan.minds_absence |= field.may_be_left || each.is_required;
-    plan.skips_state |= field.plan->skips_state;
   }
   for (std::size_t index = 0; index < plan.fields.size(); ++index) {
     const StoredField& field = plan.fields[index].stored;

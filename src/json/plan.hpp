@@ -111,7 +111,7 @@ struct Plan {
   bool wraps_elem = false;  // Its content may be null too, and so is written in an array.
   bool has_tags = false;    // Some alternative is tagged.
   bool has_dict = false;
-  bool skips_state = false;    // It, or a struct among its fields.
+  bool skips_state = false;
   bool minds_absence = false;  // Some field is required, or may be left out.
   const Type* type;
   std::uint64_t version = 0;  // Of a run-time class.

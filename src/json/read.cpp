@@ -1,4 +1,6 @@
 // Reading a new value, and handing its state to one that exists.
+#include <algorithm>
+
 #include "reader.hpp"
 
 namespace ilk::json {
@@ -18,8 +20,13 @@ void hand_over_slot(std::string_view name, View from, View to) {
   if (to.get(name)) checked(remove_attribute(to, name));
 }
 
+bool skips_state(const Plan& plan) {
+  return plan.skips_state ||
+         std::ranges::any_of(plan.fields, [](const Field& field) { return skips_state(*field.plan); });
+}
+
 bool moves_whole(const Plan& plan) {
-  return plan.form != Form::record || (!plan.skips_state && (plan.lifecycle->flags & ILK_CAN_MOVE_ASSIGN));
+  return plan.form != Form::record || (!skips_state(plan) && (plan.lifecycle->flags & ILK_CAN_MOVE_ASSIGN));
 }
 
 /// Goes field by field where some state must stay, or the class cannot be assigned.

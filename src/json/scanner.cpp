@@ -69,6 +69,7 @@ class Scanner {
   [[noreturn]] void fail_expecting(std::string_view expected) const {
     if (at_ == text_.size()) fail(words("the text ends too soon; expected ", expected));
     if (rest().starts_with("//") || rest().starts_with("/*") || next() == '#') fail("JSON does not allow comments");
+    if (rest().starts_with("```")) fail("JSON does not allow a Markdown code fence; remove it");
     if (next() == '\'') fail("JSON does not allow single quotes; use double quotes");
     std::size_t length = std::max<std::size_t>(word().size(), 1);
     while (length < std::min<std::size_t>(rest().size(), 4) && (rest()[length] & 0xc0) == 0x80) ++length;

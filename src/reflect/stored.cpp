@@ -6,6 +6,7 @@
 #include <ilk/reflect/queries.hpp>
 #include <ilk/reflect/stored.hpp>
 
+#include "core/registry.hpp"
 #include "reflect/composed.hpp"
 #include "reflect/plan.hpp"
 

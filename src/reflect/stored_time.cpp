@@ -38,7 +38,8 @@ class TimeText {
     if (!date.ok()) return std::nullopt;
     Attoseconds time = start_of(date);
     if (take("Tt ")) {
-      int seconds = hours_and_minutes();
+      int seconds = number(2, 23) * 3600;
+      seconds += after(':', 59) * 60;
       seconds += after(':', 59);
       if (take(".")) time += fraction();
       time += Attoseconds{seconds - zone()} * one_second;
@@ -70,11 +71,6 @@ class TimeText {
     return number(2, most);
   }
 
-  int hours_and_minutes() {
-    const int hours = number(2, 23);
-    return (hours * 60 + after(':', 59)) * 60;
-  }
-
   std::int64_t fraction() {
     std::int64_t worth = one_second / 10;
     std::int64_t total = number(1, 9) * worth;
@@ -88,7 +84,10 @@ class TimeText {
   int zone() {
     const char sign = take("Zz+-");
     is_valid_ &= sign != 0;
-    return sign == '+' ? hours_and_minutes() : sign == '-' ? -hours_and_minutes() : 0;
+    if (sign != '+' && sign != '-') return 0;
+    int minutes = number(2, 23) * 60;
+    if (take(":") || !rest_.empty()) minutes += number(2, 59);
+    return minutes * (sign == '+' ? 60 : -60);
   }
 
   std::string_view rest_;

@@ -93,6 +93,10 @@ TEST_F(Json, LinesAreReadOneAtATime) {
   EXPECT_EQ(lines.next().value()->get<int>("qty").value(), 4);
   EXPECT_FALSE(lines.next().value());
 
+  for (const auto& [text, cause] : {std::pair{"[\n{}\n]", "no array around them"}, {"{}\r{}\r", "CR alone"}}) {
+    std::istringstream other(text);
+    EXPECT_TRUE(fails(json::LineReader(type_of<Line>(), other).next(), ErrorKind::syntax, {cause}));
+  }
   std::ifstream unopened;
   unopened.setstate(std::ios::failbit);
   EXPECT_TRUE(fails(json::LineReader(type_of<Line>(), unopened).next(), ErrorKind::io));

@@ -187,6 +187,8 @@ TEST_F(Json, EnumsGoByName) {
 TEST_F(Json, TimesAreExactOrRefused) {
   EXPECT_EQ(reprint_field("when", R"("2024-02-29 01:00:00.500000+02:30")"), R"("2024-02-28T22:30:00.5Z")");
   EXPECT_EQ(reprint_field("when", R"("1969-12-31T23:59:59.999Z")"), R"("1969-12-31T23:59:59.999Z")");
+  for (const std::string zone : {"-01:00", "-0100", "-01"})
+    EXPECT_EQ(reprint_field("when", "\"2024-05-17T09:30:00" + zone + '"'), R"("2024-05-17T10:30:00Z")");
   EXPECT_EQ(reprint_field("when", R"("0000-01-01")"), R"("0000-01-01T00:00:00Z")");
   for (const std::string text : {"2023-02-29", "2024-05-17T09:30:00", "2024-05-17T24:00:00Z", "17/05/2024", ""})
     EXPECT_TRUE(fails(reading_field("when", '"' + text + '"'), ErrorKind::syntax, {"with its zone"})) << text;

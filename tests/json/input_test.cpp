@@ -92,6 +92,7 @@ TEST_F(Json, TextThatIsNotJsonGetsItsCause) {
       {"{\"item\": \"a\nb\"}", "line break"},
       {R"({"item": "a)", "never closed"},
       {R"({"qty": 1)", "ends too soon"},
+      {"```json\n{}\n```", "code fence"},
       {"{}\n{}", "JSON Lines"},
       {"\xff\xfe{\0}\0"sv, "UTF-16"},
   };

@@ -39,6 +39,9 @@ Json report_metadata(const Metadata& metadata) {
   if (!metadata.rename.empty()) report["rename"] = metadata.rename;
   if (!metadata.former_names.empty()) report["former_names"] = metadata.former_names;
   if (metadata.skip) report["skip"] = true;
+  if (metadata.skip_hidden) report["skip_hidden"] = true;
+  if (metadata.required) report["required"] = true;
+  if (metadata.omit_empty) report["omit_empty"] = true;
   if (metadata.read_only) report["read_only"] = true;
   if (metadata.adopts) report["adopts"] = true;
   if (metadata.owned) report["owned"] = true;

@@ -1,0 +1,45 @@
+#include <map>
+
+#include <ilk/describe.hpp>
+#include <ilk/ilk.hpp>
+
+namespace farm {
+
+enum class Breed { leghorn, silkie };
+
+struct Hen {
+  std::string name;
+  Breed breed = Breed::leghorn;
+};
+
+struct Barn {
+  std::string name;
+  std::vector<Hen> hens;
+  std::map<std::string, double> feed;
+};
+
+struct Lead {
+  Hen* hen = nullptr;
+};
+
+struct Crate {
+  ilk::Value content;
+};
+
+static ilk::Value goblin_class() {
+  static const ilk::Class goblin =
+      ilk::make_class("JsonGoblin", {}, {ilk::slots({{"hp", ilk::type_of<int>()}, "__dict__"})}).value();
+  return goblin;
+}
+
+}  // namespace farm
+
+ILK_MODULE(json, m) {
+  using namespace farm;
+  m.enumeration<Breed>("farm::Breed").value("leghorn", Breed::leghorn).value("silkie", Breed::silkie);
+  m.type<Hen>("farm::Hen").field<&Hen::name>("name").field<&Hen::breed>("breed");
+  m.type<Barn>("farm::Barn").field<&Barn::name>("name").field<&Barn::hens>("hens").field<&Barn::feed>("feed");
+  m.type<Lead>("farm::Lead").field<&Lead::hen>("hen");
+  m.type<Crate>("farm::Crate").field<&Crate::content>("content");
+  m.function<&goblin_class>("farm::goblin_class");
+}
