@@ -38,6 +38,9 @@ bool is_stream(const Type& type) {
 class Census {
  public:
   explicit Census(const ilk::Module& module) {
+    for (const ilk::Skipped& skipped : module.skipped()) {
+      if (skipped.reason == "it is a template") templates_.emplace(skipped.name);
+    }
     add_members(module.scope());
     for (const Type* type : module.types()) {
       const bool is_the_librarys = !type->name().starts_with("std::") && !type->name().starts_with("__gnu_cxx::");
@@ -67,12 +70,21 @@ class Census {
       if (member->owner() != type) continue;
       if (member->kind() == ilk::MemberKind::function) {
         for (const ilk::Overload* overload : member->overloads()) {
-          if (!overload->is_free_operator) functions_.insert(overload);
+          if (!overload->is_free_operator && !is_found_by_trying(*overload)) functions_.insert(overload);
         }
       } else if (member->kind() != ilk::MemberKind::constant || member->type().kind() != Kind::enumeration) {
         data_.push_back(member);
       }
     }
+  }
+
+  /// An operator or an instance of a template that ilk found by calling it. Such a one has no parameter names.
+  [[nodiscard]] bool is_found_by_trying(const ilk::Overload& function) const {
+    const auto is_unnamed = [](const ilk::Parameter& parameter) { return parameter.name.empty(); };
+    const std::string signature = function.signature();
+    const bool is_free_operator = function.is_static && function.name.find("operator") != std::string_view::npos;
+    return std::ranges::all_of(function.parameters, is_unnamed) &&
+           (is_free_operator || (function.name.ends_with('>') && !function.name.starts_with("operator")) || templates_.contains(signature.substr(0, signature.find('('))));
   }
 
   /// An opaque value is of use as a handle, if some function takes it.
@@ -90,6 +102,7 @@ class Census {
     return useless(*function.result.type);
   }
 
+  std::set<std::string> templates_;
   std::vector<const ilk::Member*> data_;
   std::set<const ilk::Overload*> functions_;
   std::set<const Type*> given_, taken_;

@@ -4,7 +4,6 @@ import argparse
 import os
 import re
 import resource
-import shlex
 import subprocess
 import sys
 import time
@@ -47,14 +46,13 @@ def cpu_time() -> float:
 
 
 def check(name: str, library: dict[str, str], prefix: Path, output: Path) -> Row:
-    arguments = shlex.split(library["arguments"])
-    row = Row(library["title"], shlex.join(["ilk", "build", *arguments]))
+    row = Row(library["title"], " ".join(["ilk build", *library["arguments"].split()]))
     module = output / f"{name}.so"
     module.unlink(missing_ok=True)  # Or the build would find it up to date.
 
     started, cpu_before = time.monotonic(), cpu_time()
     built = subprocess.run(
-        ["ilk", "build", *arguments, "-I", prefix / "include", "-L", prefix / "lib", "-o", module],
+        ["bash", "-c", f'{row.command} "$@"', "bash", "-I", prefix / "include", "-L", prefix / "lib", "-o", module],
         env={**os.environ, "PKG_CONFIG_PATH": str(prefix / "lib" / "pkgconfig")},
         stderr=subprocess.PIPE,
         text=True,

@@ -14,7 +14,7 @@ class Templates : public testing::Test {
       Command command{"build", "templates.hpp", "-I", ILK_TEST_INPUTS, "-o", "algebra.so", "-j1"};
       for (const char* named : {"algebra::Point", "algebra::Pair<int>", "algebra::half<double>",
                                 "algebra::Point::Point(algebra::Pair<int>)",
-                                "algebra::dot(algebra::Point, algebra::Point)", "algebra::Counter::as<double>()",
+                                "algebra::dot(algebra::Point, algebra::Point)", "Counter::as<double>()",
                                 "algebra::Counter::operator[](const std::string&)", "algebra::dot(int)"}) {
         command.insert(command.end(), {"--type", named});
       }
@@ -72,6 +72,12 @@ TEST_F(Templates, ABaseThatIsAnInstanceNeedsNoNaming) {
   const ilk::Value counter = make("algebra::WordCounter");
   counter.set("total", 4).value();
   EXPECT_EQ(counter.call("doubled").value().as<int>().value(), 8);
+}
+
+TEST_F(Templates, AResultThatIsAnInstanceNeedsNoNaming) {
+  const ilk::Value root = algebra().call("algebra::root", 4).value();
+  EXPECT_EQ(root.call("value_or", 0).value().as<int>().value(), 2);
+  EXPECT_EQ(root.type().name(), "algebra::MaybeInt");
 }
 
 TEST(NamedCall, IsNeverCode) {

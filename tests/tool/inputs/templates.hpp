@@ -39,6 +39,18 @@ T half(T value) {
 
 using Point = Pair<double>;
 
+template <class T>
+struct Maybe {
+  T value_or(T fallback) const { return is_set ? value : fallback; }
+
+  bool is_set;
+  T value;
+};
+
+using MaybeInt = Maybe<int>;
+
+inline Maybe<int> root(int square) { return {square == 4, 2}; }
+
 struct Counter {
   int add(int amount) { return total += amount; }
   template <class T>
@@ -65,3 +77,5 @@ struct WordCounter : Counter, Doubling<WordCounter> {
 };
 
 }  // namespace algebra
+
+using algebra::Counter;

@@ -24,9 +24,11 @@ consteval bool is_templated(info scope) {
   return !is_namespace(scope) && (has_template_arguments(scope) || is_templated(parent_of(scope)));
 }
 
-/// The members of a base are the class's own to its users. An instance's may not compile, which needs another attempt.
-consteval bool describes_instance_as_base(const Filter& filter, info base) {
-  return filter.is_retried && has_template_arguments(base) && filter.has_file_of(template_of(base));
+/// Whether a base or a result is an instance of one of the library's own templates, which is of no use undescribed. Its
+/// members may not compile, so this is for a build that can try again.
+consteval bool is_described_unasked(const Filter& filter, info type) {
+  return filter.is_retried && is_class_type(type) && has_template_arguments(type) &&
+         filter.has_file_of(template_of(type));
 }
 
 consteval bool is_begin(info member) {
@@ -90,7 +92,7 @@ class Contents {
     for (const info base : bases_of(type, meta::access_context::unchecked())) {
       has_bases_ = true;
       if (is_public(base)) members.push_back(base);
-      if (is_public(base) && describes_instance_as_base(filter_, type_of(base))) types.push_back(type_of(base));
+      if (is_public(base)) add_instance(type_of(base));
       if ((!is_public(base) || base_obstacle(base)) && has_state(type_of(base))) hide(base);
     }
   }
@@ -107,6 +109,22 @@ class Contents {
         if (!repeated && !is_lifecycle_function(member)) add(member);
         if (is_begin(member)) begins.push_back(member);
       }
+    }
+  }
+
+  consteval void add_instance(info type) {
+    if (!is_described_unasked(filter_, type)) return;
+    for (const info known : elements(types)) {
+      if (known == type) return;
+    }
+    types.push_back(type);
+  }
+
+  consteval void add_result(info function) {
+    if (is_constructor(function) || is_deleted(function)) return;
+    try {
+      add_instance(remove_cv(return_type_of(function)));
+    } catch (const meta::exception&) {  // Its obstacle says that it has no type yet.
     }
   }
 
@@ -148,6 +166,7 @@ class Contents {
       if (is_function(declaration) || is_named_variable || (is_template(declaration) && !is_concept(declaration))) {
         members.push_back(declaration);
       }
+      if (filter_.is_retried && !has_templated_members && is_function(declaration)) add_result(declaration);
     } else if (!is_anonymous(declaration)) {
       types.push_back(declaration);
     } else if (is_enum_type(declaration)) {
