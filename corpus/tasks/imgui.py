@@ -14,7 +14,7 @@ io.IniFilename = None
 io.DisplaySize = library.ImVec2(1920, 1080)
 io.BackendFlags |= library.ImGuiBackendFlags_RendererHasTextures
 
-checked, amount, name = ilk.ref(False), ilk.ref("float", 0.5), bytearray(b"Quick brown fox".ljust(64, b"\0"))
+checked, amount, name = ilk.ref(False), ilk.ref(0.5), bytearray(b"Quick brown fox".ljust(64, b"\0"))
 
 
 def frame() -> Any:

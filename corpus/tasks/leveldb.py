@@ -11,12 +11,12 @@ leveldb: Any = ilk.load(sys.argv[1]).leveldb
 with tempfile.TemporaryDirectory() as folder:
     options = leveldb.Options()
     options.create_if_missing = True
-    opened = ilk.ref(leveldb.DB)
+    opened = ilk.ref()
     assert leveldb.DB.Open(options, folder, opened).ok()
     db = opened.value
 
     assert db.Put(leveldb.WriteOptions(), "key1", "a value that is too long for a short string").ok()
-    value = ilk.ref(str)
+    value = ilk.ref()
     assert db.Get(leveldb.ReadOptions(), "key1", value).ok()
     batch = leveldb.WriteBatch()
     batch.Delete("key1")

@@ -8,7 +8,7 @@ import ilk
 
 mu: Any = ilk.load(sys.argv[1]).mu
 
-a = ilk.ref(float)
+a = ilk.ref(0.0)
 parser = mu.Parser()
 parser.DefineVar("a", a)
 parser.DefineFun("MySqr", lambda value: value * value)

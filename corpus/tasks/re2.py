@@ -7,7 +7,7 @@ import ilk
 
 RE2: Any = ilk.load(sys.argv[1]).re2.RE2
 
-word, number = ilk.ref(str), ilk.ref(int)
+word, number = ilk.ref(), ilk.ref()
 assert RE2.FullMatch("ruby:1234", RE2(r"(\w+):(\d+)"), word, number)
 assert (word.value, number.value) == ("ruby", 1234)
 assert not RE2.FullMatch("ruby", RE2(r"(\w+):(\d+)"), word, number)

@@ -8,7 +8,7 @@ import ilk
 snappy: Any = ilk.load(sys.argv[1]).snappy
 
 original = bytes(range(256)) * 40
-compressed = ilk.ref(bytes)
+compressed = ilk.ref(b"")
 snappy.Compress(original, len(original), compressed)
 assert len(compressed.value) < len(original) / 10
 

@@ -11,7 +11,7 @@ document = xml.XMLDocument()
 text = "<information><attributeApproach v='2'/><textApproach><v>3</v></textApproach></information>"
 assert document.Parse(text) == xml.XML_SUCCESS
 
-first, second = ilk.ref(int), ilk.ref(int)
+first, second = ilk.ref(), ilk.ref()
 document.FirstChildElement().FirstChildElement("attributeApproach").QueryIntAttribute("v", first)
 document.FirstChildElement().FirstChildElement("textApproach").FirstChildElement("v").QueryIntText(second)
 assert (first.value, second.value) == (2, 3)

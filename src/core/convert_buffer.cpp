@@ -1,6 +1,8 @@
 // Routes from strings and sequences to raw pointers, and how far such a pointer may be followed.
 #include <optional>
 
+#include <ilk/core/region.hpp>
+
 #include "core/container.hpp"
 #include "core/extent.hpp"
 #include "core/ownership.hpp"
@@ -34,6 +36,18 @@ Raw to_terminated_bytes(const Route& route, Raw from, Temporaries& temporaries) 
   const std::string_view bytes(static_cast<const char*>(pointer(first.payload)), length_of(place_of(from)));
   const Raw copy = temporaries.keep(make_string(bytes));
   return copy.failed() ? copy : to_first_element(route, copy, temporaries);
+}
+
+const Region& region_at(Raw value) { return *static_cast<const Region*>(pointer(place_of(value).payload)); }
+
+Raw to_start_of_region(const Route& route, Raw from, Temporaries&) {
+  return Raw::of(*route.target.type, Raw::immediate, word(region_at(from).address));
+}
+
+Raw to_text_in_region(const Route& route, Raw from, Temporaries& temporaries) {
+  const auto [address, size] = region_at(from);
+  if (strnlen(static_cast<const char*>(address), size) + 1 == size) return to_start_of_region(route, from, temporaries);
+  return fail(ErrorKind::out_of_range, {"expected a C string, which has no null byte but its last"});
 }
 
 /// Elements that were converted for one call, side by side.
@@ -92,6 +106,7 @@ Raw to_converted_array(const Route& route, Raw from, Temporaries& temporaries) {
 std::optional<std::size_t> room_in(Raw given, const Type& pointer_type, std::size_t enough) {
   const Type &type = given.type(), &target = target_type(pointer_type);
   if (type == target) return 1;
+  if (type == type_of<Region>()) return region_at(given).size / std::max<std::size_t>(target.size(), 1);
   if (is_wrapper(type)) return room_in(content_of(given), pointer_type, enough);
   if (type.kind() == Kind::none || is_builtin(type, ILK_BUILTIN_NULL)) return 0;
   if (type.kind() == Kind::pointer || (is_class(type) && target.kind() != Kind::none && !type.is_a(target))) return {};
@@ -141,6 +156,10 @@ Route route_to_elements(Raw from, const Type& to) {
 
 Route route_to_buffer(Raw from, PassedType to, bool has_length, bool allow_user) {
   const Type &type = from.type(), &target = target_type(*to.type);
+  if (type == type_of<Region>()) {
+    const bool is_text = to.type->kind() == Kind::string && !has_length;
+    return {.step = is_text ? to_text_in_region : to_start_of_region, .rank = {Rank::extension}, .target = to};
+  }
   Route route = find_route(from, to, allow_user);
   const bool is_open = !route && route.refusal == Route::Refusal::wrong_type;
   if (to.type->kind() == Kind::string) {
@@ -175,8 +194,8 @@ Raw check_extent(const Extent& extent, const Overload& overload, Raw given, cons
   if (!room || needed <= *room) return done();
   const std::string name = buffer.name.empty() ? "the buffer" : in_quotes(buffer.name);
   if (is_end) return fail(ErrorKind::out_of_range, {"expected null, or a pointer into ", name});
-  const bool has_terminator = buffer.type->kind() == Kind::string && given.type().kind() == Kind::string &&
-                              given.type().len() == 0 && *room != 0;
+  const bool is_text = given.type().kind() == Kind::string ? given.type().len() == 0 : given.type() == type_of<Region>();
+  const bool has_terminator = buffer.type->kind() == Kind::string && is_text && *room != 0;
   return fail(ErrorKind::out_of_range, {"expected at most ", *room - has_terminator, ", the length of ", name, ", got ",
                                         std::to_string(static_cast<std::ptrdiff_t>(needed))});
 }
