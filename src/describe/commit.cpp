@@ -120,6 +120,22 @@ Result<std::vector<const Type*>> describe_natives(std::span<const Record> record
   return made;
 }
 
+/// A template instance goes by the alias that its library declares for it, if there is one outside any class.
+const char* name_for(const Scope& first, const Recording& recording) {
+  const auto is_plain = [](std::string_view name) { return name.find('<') == std::string_view::npos; };
+  if (is_plain(first.opening.text())) return first.opening.name;
+  for (const Scope* scope : recording.types) {
+    if (scope->type == first.type && is_plain(scope->opening.text())) return scope->opening.name;
+  }
+  for (const Record& alias : recording.aliases) {
+    if (alias.use().record != first.opening.use().record || !is_plain(alias.text())) continue;
+    const std::string_view outer = alias.text().substr(0, alias.text().rfind("::"));
+    if (std::ranges::none_of(recording.types, [&](const Scope* scope) { return scope->opening.text() == outer; }))
+      return alias.name;
+  }
+  return first.opening.name;
+}
+
 ClassFacts facts_of(const Record& opening) {
   return {reinterpret_cast<const std::type_info*>(opening.value), opening.has(ILK_FLAG_ABSTRACT),
           opening.has(ILK_FLAG_AGGREGATE)};
@@ -168,7 +184,7 @@ Result<void> Recording::commit(const std::string& origin, Binary* binary, const 
   succession.take_over();
   TypeState::add_description(*globals.type, globals);
   TypeState::complete(*globals.type, origin.c_str(), {});
-  for (const Scope* scope : firsts) TypeState::complete(*scope->type, scope->opening.name, facts_of(scope->opening));
+  for (const Scope* scope : firsts) TypeState::complete(*scope->type, name_for(*scope, *this), facts_of(scope->opening));
   for (const Scope* scope : firsts) add_described(*scope->type);
   for (Scope* scope : shims) register_shim(*scope);
 

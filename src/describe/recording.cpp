@@ -4,6 +4,21 @@
 
 namespace ilk::detail {
 
+namespace {
+
+/// `name` less the inline namespaces in it. It is `name` itself if there are none.
+const char* without_inline_namespaces(const char* name, Recording& recording) {
+  std::string text = std::string("::") + name;
+  const std::size_t size = text.size();
+  for (const std::string_view scope : recording.inline_namespaces) {
+    const std::string part = "::" + std::string(scope) + "::";
+    for (std::size_t at = 0; (at = text.find(part, at)) != std::string::npos;) text.erase(at, part.size() - 2);
+  }
+  return text.size() == size ? name : copy_text(std::string_view(text).substr(2), recording.memory).data();
+}
+
+}  // namespace
+
 Scope::Scope(Recording& recording, const Record& opening) : IlkScope{record}, opening(opening), recording_(recording) {}
 
 IlkScope* Scope::record(IlkScope* self, std::uint64_t head, const char* name, const void* detail,
@@ -12,7 +27,15 @@ IlkScope* Scope::record(IlkScope* self, std::uint64_t head, const char* name, co
   Recording& recording = scope.recording_;
   std::pmr::polymorphic_allocator<> allocator(&recording.memory);
   try {
-    const Record made{head, name ? copy_text(name, recording.memory).data() : nullptr, detail, value, *scope.end_};
+    Record made{head, name ? copy_text(name, recording.memory).data() : nullptr, detail, value, *scope.end_};
+    if (made.kind() == ILK_RECORD_INLINE_NAMESPACE) return recording.inline_namespaces.push_back(made.text()), self;
+    const bool is_qualified = made.kind() == ILK_RECORD_SKIPPED || made.kind() == ILK_RECORD_SHIM ||
+                              (&scope == &recording.globals && made.kind() <= ILK_RECORD_SETTER);
+    if (is_qualified && name && !recording.inline_namespaces.empty()) {
+      const char* const full = std::exchange(made.name, without_inline_namespaces(made.name, recording));
+      if (made.kind() == ILK_RECORD_TYPE && made.name != full)
+        recording.aliases.push_back({ILK_RECORD_ALIAS, full, detail, 0, nullptr});
+    }
     if (made.kind() == ILK_RECORD_TYPE)
       return recording.types.emplace_back(allocator.new_object<Scope>(recording, made));
     if (made.kind() == ILK_RECORD_SHIM)

@@ -80,6 +80,7 @@ class Recording {
   std::pmr::vector<Scope*> types{&memory};
   std::pmr::vector<Scope*> shims{&memory};
   std::pmr::vector<Record> aliases{&memory};
+  std::pmr::vector<std::string_view> inline_namespaces{&memory};
   std::pmr::vector<Record> natives{&memory};
   bool is_out_of_memory = false;
 

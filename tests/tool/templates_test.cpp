@@ -80,6 +80,16 @@ TEST_F(Templates, AResultThatIsAnInstanceNeedsNoNaming) {
   EXPECT_EQ(root.type().name(), "algebra::MaybeInt");
 }
 
+TEST_F(Templates, AnInlineNamespaceIsNoPartOfAName) {
+  EXPECT_EQ(algebra().call("algebra::version").value().type().name(), "algebra::Version");
+  EXPECT_EQ(make("algebra::v2::Version").get<int>("major").value(), 2);
+}
+
+TEST_F(Templates, ANamespaceHasTheTypesThatItUses) {
+  EXPECT_EQ(make("algebra::Unit").get<int>("scale").value(), 10);
+  EXPECT_EQ(make("Counter").type().name(), "algebra::Counter");
+}
+
 TEST(NamedCall, IsNeverCode) {
   for (const char* text : {"f(int); run(int)", "f(int)>(0); run(x)", "a::operator/*(int)", "f(\"x\")"}) {
     EXPECT_THAT(run_ilk({"build", "cstddef", "--type", text, "-o", "never.so"}),

@@ -71,7 +71,7 @@ std::string selection(const Request& request, const Headers& headers, const Omis
   source += selection_member("folders", headers.folders);
   source += selection_member("namespaces", request.namespaces);
   source += selection_member("excluded", request.excluded);
-  source += using_declarations(headers);
+  source += using_declarations(Spellings(headers));
   source += "  static constexpr std::size_t share = " + std::to_string(share.number) +
             ", shares = " + std::to_string(share.count) + ";\n";
   source += "  static constexpr std::array<ilk::detail::cxx26::Omission, " +
@@ -155,7 +155,9 @@ std::string preamble_source(const Request& request, const Headers& headers, cons
 }
 
 std::string module_source(const Request& request, const Headers& headers, const Omissions& omissions, Share share) {
-  std::string body = "  ilk_builder.reflect<IlkSelection>();\n";
+  const Spellings spellings(headers);
+  std::string body = share.number == 0 ? describe_inline_namespaces(spellings) : "";
+  body += "  ilk_builder.reflect<IlkSelection>();\n";
   Strings kept = request.types;
   std::erase_if(kept, [&](const std::string& type) { return omissions.reason_to_drop(type_option + type); });
   for (const std::string& type : share.of(request.types)) {
@@ -163,9 +165,9 @@ std::string module_source(const Request& request, const Headers& headers, const 
     if (const std::string* reason = omissions.reason_to_drop(place)) {
       body += skipped_line(type, *reason);
     } else {
-      body += line_directive(place) + describe_named(type);
+      body += line_directive(place) + describe_named(type, spellings);
       const std::string operators = generated_place + "the operators of " + type;
-      if (!omissions.reason_to_drop(operators)) body += line_directive(operators) + describe_operators(type, kept);
+      if (!omissions.reason_to_drop(operators)) body += line_directive(operators) + describe_operators(type, kept, spellings);
     }
   }
   body += line_directive(own_place);

@@ -51,7 +51,30 @@ void add_used_names(std::string_view text, std::set<std::string>& names) {
   }
 }
 
+void add_inline_namespaces(std::string_view text, std::set<std::string>& names) {
+  static const std::regex opening(R"(inline namespace\s+(\w+)\s*\{)");
+  for (std::size_t start = 0; (start = text.find("inline namespace", start)) != std::string_view::npos; ++start) {
+    const std::string line(text.substr(start, 100));
+    if (std::smatch match; std::regex_search(line, match, opening, std::regex_constants::match_continuous))
+      names.insert(match[1]);
+  }
+}
+
+/// C++ refuses to reflect on a name that a using-declaration brought in.
+std::string reflection_of(const std::string& name, const Spellings& spellings) {
+  if (spellings.used.contains(split_scope(name).second)) return "dealias(^^::std::type_identity_t<" + name + ">)";
+  return "^^" + (name.empty() ? "::" : name);
+}
+
 }  // namespace
+
+Spellings::Spellings(const Headers& headers) {
+  for (const std::filesystem::path& file : headers.described) {
+    const std::string text = read_file(file);
+    add_used_names(text, used);
+    add_inline_namespaces(text, inline_namespaces);
+  }
+}
 
 std::optional<NamedCall> parse_call(std::string_view text) {
   const std::size_t opener = text.ends_with(')') ? last_outside_brackets(text, "(") : std::string_view::npos;
@@ -60,33 +83,42 @@ std::optional<NamedCall> parse_call(std::string_view text) {
   return NamedCall{scope, name, std::string(text.substr(opener + 1, text.size() - opener - 2))};
 }
 
-std::string describe_named(const std::string& named) {
+std::string describe_named(const std::string& named, const Spellings& spellings) {
   if (const std::optional<NamedCall> call = parse_call(named)) {
     const std::string owner = split_scope(call->scope).second;
     if (call->name == owner.substr(0, owner.find('<'))) {
       return "  ilk_builder.type<" + call->scope + ">(" + string_literal(call->scope) + ").constructor<" +
              call->parameters + ">();\n";
     }
-    return "  ilk_builder.instance<^^" + (call->scope.empty() ? "::" : call->scope) + ", void(" + call->parameters +
+    return "  ilk_builder.instance<" + reflection_of(call->scope, spellings) + ", void(" + call->parameters +
            ")>(ILK_TEMPLATE(" + call->name + "));\n";
   }
-  return "  ilk_builder.reflect<^^" + named + ", IlkSelection>();\n";
+  return "  ilk_builder.reflect<" + reflection_of(named, spellings) + ", IlkSelection>();\n";
 }
 
-std::string describe_operators(const std::string& left, const Strings& all) {
+std::string describe_operators(const std::string& left, const Strings& all, const Spellings& spellings) {
   std::string source;
   for (const std::string& right : all) {
     if (right == left || parse_call(left) || parse_call(right)) continue;
-    source += "  ilk_builder.operators<^^" + left + ", ^^" + right + ", IlkSelection>();\n";
+    source += "  ilk_builder.operators<" + reflection_of(left, spellings) + ", " + reflection_of(right, spellings) + ", IlkSelection>();\n";
   }
   return source;
 }
 
-std::string using_declarations(const Headers& headers) {
-  std::set<std::string> names;
-  for (const std::filesystem::path& file : headers.described) add_used_names(read_file(file), names);
+std::string using_declarations(const Spellings& spellings) {
   std::string source;
-  for (const std::string& name : names) source += "  ILK_USING(" + name + ");\n";
+  for (const std::string& name : spellings.used) {
+    source += "  ILK_USING(" + name + ");\n";
+    if (!name.starts_with("operator")) source += "  ILK_USING_TYPE(" + name + ");\n";
+  }
+  return source;
+}
+
+std::string describe_inline_namespaces(const Spellings& spellings) {
+  std::string source;
+  for (const std::string& name : spellings.inline_namespaces) {
+    source += "  ilk_builder.inline_namespace(" + string_literal(name) + ");\n";
+  }
   return source;
 }
 

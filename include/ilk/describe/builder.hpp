@@ -64,6 +64,13 @@ class ModuleBuilder {
     return *this;
   }
 
+  /// Says that namespaces of this name are inline, which reflection cannot tell. What is described from here on is named
+  /// without them: "lib::v2::open" is "lib::open". A type is still found by its full name too.
+  const ModuleBuilder& inline_namespace(const char* name) const {
+    module_->add(module_, ILK_RECORD_INLINE_NAMESPACE, name, nullptr, 0);
+    return *this;
+  }
+
   /// Lists something that is left out, for Module::skipped. The reason must last for ever.
   const ModuleBuilder& skipped(const char* name, const char* reason) const {
     module_->add(module_, ILK_RECORD_SKIPPED, name, reason, 0);
@@ -81,7 +88,8 @@ class ModuleBuilder {
   /// - `headers` and `folders`: only what is declared in these files or under these folders, spelled as in `__FILE__`;
   /// - `namespaces`: only what is in these;
   /// - `excluded`: the qualified names of types, namespaces and members to leave out.
-  /// It may also have an ILK_USING for each name that classes bring in with a using-declaration.
+  /// It may also have an ILK_USING for each name that classes bring in with a using-declaration, and an
+  /// ILK_USING_TYPE for each type that namespaces do.
   template <std::meta::info entity, class Selection = void>
   const ModuleBuilder& reflect() const;
 

@@ -74,6 +74,9 @@ enum IlkRecordKind {
   /* A shim, in a module's scope; `add` returns a scope for the constructors and protected methods that a run-time
    * subclass may use. name: that of the shimmed class. detail: the shim's type. value: an IlkShim. */
   ILK_RECORD_SHIM,
+  /* In a module's scope. name: that of an inline namespace, unqualified, which the names in later records do without.
+   * A type keeps its full name as an alias. */
+  ILK_RECORD_INLINE_NAMESPACE,
 };
 
 enum IlkRecordFlags {

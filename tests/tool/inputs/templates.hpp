@@ -76,6 +76,21 @@ struct WordCounter : Counter, Doubling<WordCounter> {
   int add(const std::string& word) { return add(static_cast<int>(word.size())); }
 };
 
+inline namespace v2 {
+struct Version {
+  int major = 2;
+};
+inline Version version() { return {}; }
+}  // namespace v2
+
+namespace detail {
+struct Unit {
+  int scale = 10;
+};
+}  // namespace detail
+
+using detail::Unit;
+
 }  // namespace algebra
 
 using algebra::Counter;

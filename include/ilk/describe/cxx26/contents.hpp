@@ -31,6 +31,11 @@ consteval bool is_described_unasked(const Filter& filter, info type) {
          filter.has_file_of(template_of(type));
 }
 
+consteval bool is_in_private_namespace(info entity) {
+  const info scope = parent_of(entity);
+  return scope != global_namespace && ((is_namespace(scope) && is_private_namespace(scope)) || is_in_private_namespace(scope));
+}
+
 consteval bool is_begin(info member) {
   return has_identifier(member) && __builtin_strcmp(identifier_of(member).data(), "begin") == 0 && is_function(member);
 }
@@ -48,6 +53,7 @@ class Contents {
   std::vector<info> types;    // Classes, enums, aliases and namespaces, which are visited when the module loads.
   std::vector<info> members;  // All else, which waits until its scope is used.
   std::vector<info> begins;   // The methods called `begin`, which are among the members too.
+  std::vector<info> used;     // The types that a namespace has by using-declarations.
   bool has_templated_members = false;
   bool has_hidden_state = false;
   bool skips_hidden_state = true;  // Whether each field that is hidden is marked `skip`, and no base is hidden.
@@ -55,6 +61,7 @@ class Contents {
   consteval Contents(const Filter& filter, info subject) : filter_(filter), subject_(subject) {
     if (is_namespace(subject)) {
       add_namespace(subject);
+      if (filter.has_namespace(subject)) add_used_types();
     } else if (const info type = subject_type(subject); is_enum_type(type)) {
       add_enumerators(type);
     } else {
@@ -76,6 +83,16 @@ class Contents {
       } else if (!is_namespace_alias(declaration) && !is_reserved(declaration)) {
         add_inner_namespace(declaration);
       }
+    }
+  }
+
+  /// A type that is used from a private namespace is public after all.
+  consteval void add_used_types() {
+    for (const info spelling : filter_.type_spellings) {
+      const info type = used_type(spelling, subject_);
+      if (is_void_type(type) || !filter_.has_file_of(type)) continue;
+      used.push_back(type);
+      if (is_in_private_namespace(type)) types.push_back(type);
     }
   }
 
@@ -183,7 +200,7 @@ class Contents {
 
 /// Contents that outlast their evaluation.
 struct StaticContents {
-  Elements types, members, begins;
+  Elements types, members, begins, used;
   bool has_hidden_state, skips_hidden_state;
 };
 
@@ -216,7 +233,7 @@ consteval Elements keep_members(info selection, info subject, const Contents& co
 consteval StaticContents list_contents(info selection, const Filter& filter, info subject) {
   const Contents contents(filter, subject);
   return {keep_list(elements(contents.types)), keep_members(selection, subject, contents),
-          keep_list(elements(contents.begins)), contents.has_hidden_state,
+          keep_list(elements(contents.begins)), keep_list(elements(contents.used)), contents.has_hidden_state,
           contents.has_hidden_state && contents.skips_hidden_state};
 }
 

@@ -16,6 +16,14 @@
     static constexpr bool ilk_finds = requires(void (*ilk_take)(IlkPointer)) { ilk_take(&IlkClass::name); }; \
   }
 
+/// The same for a type that some namespace takes from another.
+#define ILK_USING_TYPE(name)                           \
+  struct IlkUsedType_##name {                          \
+    static constexpr const char* ilk_name = #name;     \
+    template <::std::meta::info ilk_scope>             \
+    using IlkType = typename [:ilk_scope:]::name;      \
+  }
+
 namespace ilk::detail::cxx26 {
 
 consteval std::vector<info> all_bases_of(info type) { return bases_of(type, meta::access_context::unchecked()); }
@@ -105,6 +113,18 @@ template <class Spelling, class T, class Owner, class Member>
 concept FindsMember = Spelling::template ilk_finds<T, Member Owner::*>;
 template <class Spelling, class T, class Owner, class Member>
 concept FindsStatic = Spelling::template ilk_finds<T, Member*>;
+
+template <class Spelling, info scope>
+using UsedType = typename Spelling::template IlkType<scope>;
+
+/// The class or enum of that name which the namespace has from another, or void.
+consteval info used_type(info spelling, info scope) {
+  if (!can_substitute(^^UsedType, {spelling, meta::reflect_constant(scope)})) return ^^void;
+  const info type = dealias(substitute(^^UsedType, {spelling, meta::reflect_constant(scope)}));
+  const bool is_used = (is_record_type(type) || is_enum_type(type)) && has_identifier(type) && parent_of(type) != scope &&
+                       identifier_of(type) == extract<const char*>(substitute(^^name_spelled_by, {spelling}));
+  return is_used ? type : ^^void;
+}
 
 /// Finds the members of bases that go by the name of one ILK_USING in a class.
 class UsingSearch {

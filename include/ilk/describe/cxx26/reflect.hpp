@@ -21,6 +21,11 @@ ILK_INLINE void add_contents(IlkScope* module, IlkScope* scope) {
     scope->add(scope, ILK_RECORD_DEFERRED, nullptr, nullptr, reinterpret_cast<IlkWord>(emit));
   }
   if constexpr (contents_of<Selection, subject>.types.size() != 0) add_types<Selection, subject>(module);
+  if constexpr (contents_of<Selection, subject>.used.size() != 0 && is_in_share<Selection>(subject, 0, 1)) {
+    template for (constexpr info type : contents_of<Selection, subject>.used) {
+      ModuleBuilder(module).alias<typename[:type:]>(keep_text(full_name(subject, type)));
+    }
+  }
 }
 
 template <class Selection, info subject>
