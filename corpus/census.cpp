@@ -84,7 +84,8 @@ class Census {
     const std::string signature = function.signature();
     const bool is_free_operator = function.is_static && function.name.find("operator") != std::string_view::npos;
     return std::ranges::all_of(function.parameters, is_unnamed) &&
-           (is_free_operator || (function.name.ends_with('>') && !function.name.starts_with("operator")) || templates_.contains(signature.substr(0, signature.find('('))));
+           (is_free_operator || (function.name.ends_with('>') && !function.name.starts_with("operator")) ||
+            templates_.contains(signature.substr(0, signature.find('('))));
   }
 
   /// An opaque value is of use as a handle, if some function takes it.

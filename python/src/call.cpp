@@ -5,6 +5,7 @@
 
 #include "classes.hpp"
 #include "foreign.hpp"
+#include "pointers.hpp"
 
 namespace ilk::python {
 namespace {
@@ -16,6 +17,7 @@ View pass_instance(Conversion& conversion, const Passage& passage, Instance& ins
   const bool may_change = is_raw_pointer(type) ? !type.is_elem_const() : parameter.passing == Passing::reference;
   if (may_change && instance.exports && instance.type().kind() == Kind::slice) check_resizable(instance);
   const View view = conversion.natural(instance.object(), may_change ? Pin::call : Pin::reading_call);
+  if (is_void_pointer(type) && is_class(view.type())) remember_user_data(instance.object(), view.address());
   if (passage.is_kept && (is_raw_pointer(type) || parameter.passing != Passing::value)) {
     conversion.referents.emplace_back(instance.object());
   } else if (passage.is_kept) {
@@ -31,6 +33,8 @@ View pass(Conversion& conversion, const Passage& passage, PyObject* object) {
       return conversion.give(instance_at(object));
     case Passage::Way::lasting:
       return conversion.lasting(object, type);
+    case Passage::Way::pointed:
+      return pass_pointed(conversion, object, *passage.parameter);
     case Passage::Way::directed:
       return conversion.hold(conversion.make(object, type)).movable();
     case Passage::Way::natural:
@@ -61,7 +65,10 @@ void pass_all(Conversion& conversion, const Plan& plan, const CallArguments& arg
                                    std::to_string(passage.parameter - overload.parameters.data() + 1) +
                                    (name.empty() ? "" : " (" + std::string(name) + ")") + ": "));
     }
-    if (!passage.is_kept && passage.way != Passage::Way::given) conversion.referents.resize(kept);
+    const bool is_kept = passage.is_kept || passage.way == Passage::Way::given ||
+                         (passage.way == Passage::Way::pointed && !passage.parameter->metadata->find<Keep>() &&
+                          is_user_data(arguments.values[at], *passage.parameter->type));
+    if (!is_kept) conversion.referents.resize(kept);
     if (is_global_listener(overload, passage, arguments.values[at]))
       conversion.referents.emplace_back(arguments.values[at]);
   }

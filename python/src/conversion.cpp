@@ -6,6 +6,7 @@
 
 #include "classes.hpp"
 #include "foreign.hpp"
+#include "pointers.hpp"
 
 namespace ilk::python {
 namespace {
@@ -192,6 +193,7 @@ View Conversion::instance_to(Instance& instance, const Type& type) {
   const bool is_movable_value = is_class(type) || is_container(type);
   if (takes_ownership(type) && (!is_movable_value || instance.type().is_a(type))) return give(instance);
   const View view = natural(instance.object(), Pin::reading_call);
+  if (is_void_pointer(type) && is_class(view.type())) remember_user_data(instance.object(), view.address());
   if (type.is_borrowing() && view.type() != type) {
     referents.emplace_back(instance.object());
   } else if (type.has_shape(ILK_SHAPE_SHARED) || type.kind() == Kind::func) {
@@ -205,6 +207,10 @@ View Conversion::instance_to(Instance& instance, const Type& type) {
 View Conversion::to(PyObject* object, const Type& type) {
   const Sort sort = sort_of(object).sort;
   if (sort == Sort::instance) return instance_to(instance_at(object), type);
+  if (is_raw_pointer(type) && type.elem() && sort != Sort::none && pointed_cost(object, {&type, Passing::value})) {
+    const View region = pass_pointed(*this, object, {&type, Passing::value});
+    return View(Raw::of(type, Raw::immediate, ilk::detail::to_word(static_cast<Region*>(region.address())->address)));
+  }
   if (type.kind() == Kind::interface) return sort == Sort::none ? argument(nullptr) : hold(stored(object, false));
   if (sort == Sort::loose) return loose_to(object, type);
   if (sort == Sort::text && is_integer(type.kind()) && directed_cost(object, type))

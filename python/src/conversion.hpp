@@ -72,6 +72,11 @@ class Conversion {
   /// Keeps a value for as long as the conversion lasts.
   View hold(Value value);
 
+  /// Keeps the referents from the `first` on for as long as the conversion lasts, even if nothing else is to.
+  void hold_referents(std::size_t first) {
+    objects_.insert(objects_.end(), referents.begin() + first, referents.end());
+  }
+
   /// Says that what was given has been taken.
   void commit();
   /// Lets the operation itself change what its arguments lie in. No Python code may run before it does.

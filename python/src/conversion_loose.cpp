@@ -5,6 +5,7 @@
 
 #include "classes.hpp"
 #include "foreign.hpp"
+#include "pointers.hpp"
 
 namespace ilk::python {
 namespace {
@@ -154,7 +155,7 @@ std::optional<int> directed_cost(PyObject* object, const Type& type, int depth) 
     case Kind::interface:
       return 2 * mismatch_cost / 3;
     case Kind::func:
-      return when(PyCallable_Check(object) && !type.is_scalar(), shape_cost);
+      return when(PyCallable_Check(object), shape_cost + type.is_scalar());
     case Kind::string:
       return when(is_bytes(object) || has_attribute(object, "__fspath__"),
                   shape_cost + 8 + type.is_scalar() + !type.is_borrowing() * 2);
@@ -210,6 +211,7 @@ View Conversion::loose_to(PyObject* object, const Type& type) {
     switch (type.kind()) {
       case Kind::func:
         calls_back = true;
+        if (type.is_scalar()) return lasting_callback(object, type);
         return hold(make_foreign(
             object, type.results().empty() ? PassedType{&type_of<void>(), Passing::value} : type.results()[0]));
       case Kind::string:

@@ -207,7 +207,7 @@ void offer_direct_call(Function& function, const std::shared_ptr<const Plan>& pl
   const std::size_t skipped = arguments.receiver != nullptr;
   const std::size_t given = arguments.values.size();
   if (given + skipped > DirectCall::max_arguments || plan->releases_gil.value_or(false) ||
-      plan->choice.word_count() != given)
+      plan->choice.word_count() != given || plan->choice.checks_lengths())
     return;
 
   auto direct = std::make_unique<DirectCall>();

@@ -13,6 +13,7 @@ struct Passage {
     natural,   ///< ilk converts it from what it is by itself.
     directed,  ///< It is made into the parameter's type first.
     given,     ///< Its object is moved from.
+    pointed,   ///< C++ is given memory that it has or stands for.
     lasting,   ///< As `directed`, into something that can be kept.
   };
 

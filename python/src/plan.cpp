@@ -5,6 +5,7 @@
 
 #include "classes.hpp"
 #include "foreign.hpp"
+#include "pointers.hpp"
 
 namespace ilk::python {
 namespace {
@@ -69,9 +70,10 @@ class Planner {
       const Type& type = *parameter.type;
       const bool is_borrowed_text = type.kind() == Kind::string && type.is_borrowing();
       const bool is_referred_to = passage.is_kept && parameter.passing == Passing::const_reference && !type.is_scalar();
-      if (sort != Sort::instance && (is_referred_to || (is_borrowed_text && (passage.is_kept || sort == Sort::loose))))
+      if (sort != Sort::instance && passage.way != Way::pointed &&
+          (is_referred_to || (is_borrowed_text && (passage.is_kept || sort == Sort::loose))))
         passage.way = Way::lasting;
-      views.push_back(view_for(at, passage.way, type));
+      views.push_back(view_for(at, passage.way, parameter));
     }
     Result<Choice> choice = Choice::among({{&overload}}, receiver_, {views, names_});
     if (!choice) return choice.error();
@@ -117,7 +119,9 @@ class Planner {
     return found == parameters.end() ? nullptr : &*found;
   }
 
-  [[nodiscard]] View view_for(std::size_t at, Way way, const Type& type) const {
+  [[nodiscard]] View view_for(std::size_t at, Way way, const Parameter& parameter) const {
+    const Type& type = *parameter.type;
+    if (way == Way::pointed) return pointed_stand_in(parameter);
     if (way == Way::natural || way == Way::given) return way == Way::given ? views_[at].movable() : views_[at];
     return way == Way::lasting && !type.is_scalar() ? View(type, &type) : stand_in(type);
   }
@@ -135,6 +139,10 @@ class Planner {
       return Fit{is_wrapped && sorts_[at].type != &type ? Way::directed : Way::natural, *cost};
     }
     if (sort == Sort::instance && !is_choice(type)) return std::nullopt;
+    if (is_pointed(parameter)) {
+      const std::optional<int> cost = pointed_cost(arguments_.values[at], parameter);
+      if (cost) return Fit{Way::pointed, *cost};
+    }
     const std::optional<int> cost = directed_cost(arguments_.values[at], type);
     return cost ? std::optional(Fit{Way::directed, *cost}) : std::nullopt;
   }
@@ -159,7 +167,7 @@ class Planner {
         const Parameter* parameter = parameter_at(*overload, at);
         const std::optional<Fit> found = parameter ? fit(at, *parameter) : std::nullopt;
         if (!found) continue;
-        views[at] = view_for(at, found->way, *parameter->type);
+        views[at] = view_for(at, found->way, *parameter);
         cost += found->cost;
         ++fitted;
       }

@@ -5,6 +5,7 @@
 
 #include "foreign.hpp"
 #include "numbers.hpp"
+#include "pointers.hpp"
 
 namespace ilk::python {
 namespace {
@@ -108,7 +109,8 @@ Owned plain_to_python(View value) {
       return checked(PyComplex_FromDoubles(number.real(), number.imag()));
     }
     case Kind::pointer:
-      return value.is_null() ? none() : Owned();
+      if (value.is_null()) return none();
+      return is_void_pointer(type) ? user_data_at(value.as<const void*>().value()) : Owned();
     case Kind::opaque:
       return type.size() == 1 && type.name() == "std::monostate" ? none() : Owned();
     default:

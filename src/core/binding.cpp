@@ -29,6 +29,8 @@ Result<Value> Choice::call(View object, std::span<const View> values) const noex
   return Result<Value>(detail::guarded([&] { return detail::run(*plan_, self, self, values); }));
 }
 
+bool Choice::checks_lengths() const noexcept { return !plan_->extents.empty(); }
+
 std::optional<std::size_t> Choice::word_count() const noexcept {
   return plan_->extents.empty() ? std::optional(plan_->bindings.size()) : std::nullopt;
 }

@@ -194,7 +194,8 @@ Raw check_extent(const Extent& extent, const Overload& overload, Raw given, cons
   if (!room || needed <= *room) return done();
   const std::string name = buffer.name.empty() ? "the buffer" : in_quotes(buffer.name);
   if (is_end) return fail(ErrorKind::out_of_range, {"expected null, or a pointer into ", name});
-  const bool is_text = given.type().kind() == Kind::string ? given.type().len() == 0 : given.type() == type_of<Region>();
+  const bool is_text =
+      given.type().kind() == Kind::string ? given.type().len() == 0 : given.type() == type_of<Region>();
   const bool has_terminator = buffer.type->kind() == Kind::string && is_text && *room != 0;
   return fail(ErrorKind::out_of_range, {"expected at most ", *room - has_terminator, ", the length of ", name, ", got ",
                                         std::to_string(static_cast<std::ptrdiff_t>(needed))});

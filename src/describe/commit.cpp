@@ -184,7 +184,8 @@ Result<void> Recording::commit(const std::string& origin, Binary* binary, const 
   succession.take_over();
   TypeState::add_description(*globals.type, globals);
   TypeState::complete(*globals.type, origin.c_str(), {});
-  for (const Scope* scope : firsts) TypeState::complete(*scope->type, name_for(*scope, *this), facts_of(scope->opening));
+  for (const Scope* scope : firsts)
+    TypeState::complete(*scope->type, name_for(*scope, *this), facts_of(scope->opening));
   for (const Scope* scope : firsts) add_described(*scope->type);
   for (Scope* scope : shims) register_shim(*scope);
 

@@ -12,10 +12,10 @@ class Templates : public testing::Test {
     Folder folder;
     Outcome outcome = [this] {
       Command command{"build", "templates.hpp", "-I", ILK_TEST_INPUTS, "-o", "algebra.so", "-j1"};
-      for (const char* named : {"algebra::Point", "algebra::Pair<int>", "algebra::half<double>",
-                                "algebra::Point::Point(algebra::Pair<int>)",
-                                "algebra::dot(algebra::Point, algebra::Point)", "Counter::as<double>()",
-                                "algebra::Counter::operator[](const std::string&)", "algebra::dot(int)"}) {
+      for (const char* named :
+           {"algebra::Point", "algebra::Pair<int>", "algebra::half<double>",
+            "algebra::Point::Point(algebra::Pair<int>)", "algebra::dot(algebra::Point, algebra::Point)",
+            "Counter::as<double>()", "algebra::Counter::operator[](const std::string&)", "algebra::dot(int)"}) {
         command.insert(command.end(), {"--type", named});
       }
       return run_ilk(command, folder.path());
@@ -85,9 +85,8 @@ TEST_F(Templates, AnInlineNamespaceIsNoPartOfAName) {
   EXPECT_EQ(make("algebra::v2::Version").get<int>("major").value(), 2);
 }
 
-TEST_F(Templates, ANamespaceHasTheTypesThatItUses) {
+TEST_F(Templates, ANamespaceHasTheTypesThatItTakesFromItsPrivateOne) {
   EXPECT_EQ(make("algebra::Unit").get<int>("scale").value(), 10);
-  EXPECT_EQ(make("Counter").type().name(), "algebra::Counter");
 }
 
 TEST(NamedCall, IsNeverCode) {

@@ -167,7 +167,8 @@ std::string module_source(const Request& request, const Headers& headers, const 
     } else {
       body += line_directive(place) + describe_named(type, spellings);
       const std::string operators = generated_place + "the operators of " + type;
-      if (!omissions.reason_to_drop(operators)) body += line_directive(operators) + describe_operators(type, kept, spellings);
+      if (!omissions.reason_to_drop(operators))
+        body += line_directive(operators) + describe_operators(type, kept, spellings);
     }
   }
   body += line_directive(own_place);

@@ -100,17 +100,15 @@ std::string describe_operators(const std::string& left, const Strings& all, cons
   std::string source;
   for (const std::string& right : all) {
     if (right == left || parse_call(left) || parse_call(right)) continue;
-    source += "  ilk_builder.operators<" + reflection_of(left, spellings) + ", " + reflection_of(right, spellings) + ", IlkSelection>();\n";
+    source += "  ilk_builder.operators<" + reflection_of(left, spellings) + ", " + reflection_of(right, spellings) +
+              ", IlkSelection>();\n";
   }
   return source;
 }
 
 std::string using_declarations(const Spellings& spellings) {
   std::string source;
-  for (const std::string& name : spellings.used) {
-    source += "  ILK_USING(" + name + ");\n";
-    if (!name.starts_with("operator")) source += "  ILK_USING_TYPE(" + name + ");\n";
-  }
+  for (const std::string& name : spellings.used) source += "  ILK_USING(" + name + ");\n";
   return source;
 }
 

@@ -21,6 +21,8 @@ class Choice {
                                       const Arguments& arguments) noexcept;
 
   [[nodiscard]] ILK_API const Overload& overload() const noexcept;
+  /// Whether `call` checks a length against a buffer, which a call of the thunk itself would not.
+  [[nodiscard]] ILK_API bool checks_lengths() const noexcept;
   /// The views must have the types and flags of those that it was chosen for, but may differ in being counted.
   ILK_API Result<Value> call(View object, std::span<const View> values) const noexcept;
 

@@ -64,8 +64,8 @@ class ModuleBuilder {
     return *this;
   }
 
-  /// Says that namespaces of this name are inline, which reflection cannot tell. What is described from here on is named
-  /// without them: "lib::v2::open" is "lib::open". A type is still found by its full name too.
+  /// Says that namespaces of this name are inline, which reflection cannot tell. What is described from here on is
+  /// named without them: "lib::v2::open" is "lib::open". A type is still found by its full name too.
   const ModuleBuilder& inline_namespace(const char* name) const {
     module_->add(module_, ILK_RECORD_INLINE_NAMESPACE, name, nullptr, 0);
     return *this;
@@ -88,8 +88,7 @@ class ModuleBuilder {
   /// - `headers` and `folders`: only what is declared in these files or under these folders, spelled as in `__FILE__`;
   /// - `namespaces`: only what is in these;
   /// - `excluded`: the qualified names of types, namespaces and members to leave out.
-  /// It may also have an ILK_USING for each name that classes bring in with a using-declaration, and an
-  /// ILK_USING_TYPE for each type that namespaces do.
+  /// It may also have an ILK_USING for each name that a using-declaration brings in.
   template <std::meta::info entity, class Selection = void>
   const ModuleBuilder& reflect() const;
 

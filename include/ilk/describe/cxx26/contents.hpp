@@ -31,11 +31,6 @@ consteval bool is_described_unasked(const Filter& filter, info type) {
          filter.has_file_of(template_of(type));
 }
 
-consteval bool is_in_private_namespace(info entity) {
-  const info scope = parent_of(entity);
-  return scope != global_namespace && ((is_namespace(scope) && is_private_namespace(scope)) || is_in_private_namespace(scope));
-}
-
 consteval bool is_begin(info member) {
   return has_identifier(member) && __builtin_strcmp(identifier_of(member).data(), "begin") == 0 && is_function(member);
 }
@@ -53,7 +48,7 @@ class Contents {
   std::vector<info> types;    // Classes, enums, aliases and namespaces, which are visited when the module loads.
   std::vector<info> members;  // All else, which waits until its scope is used.
   std::vector<info> begins;   // The methods called `begin`, which are among the members too.
-  std::vector<info> used;     // The types that a namespace has by using-declarations.
+  std::vector<info> used;     // The types that a namespace takes from its private one.
   bool has_templated_members = false;
   bool has_hidden_state = false;
   bool skips_hidden_state = true;  // Whether each field that is hidden is marked `skip`, and no base is hidden.
@@ -61,7 +56,6 @@ class Contents {
   consteval Contents(const Filter& filter, info subject) : filter_(filter), subject_(subject) {
     if (is_namespace(subject)) {
       add_namespace(subject);
-      if (filter.has_namespace(subject)) add_used_types();
     } else if (const info type = subject_type(subject); is_enum_type(type)) {
       add_enumerators(type);
     } else {
@@ -86,18 +80,21 @@ class Contents {
     }
   }
 
-  /// A type that is used from a private namespace is public after all.
-  consteval void add_used_types() {
-    for (const info spelling : filter_.type_spellings) {
-      const info type = used_type(spelling, subject_);
-      if (is_void_type(type) || !filter_.has_file_of(type)) continue;
-      used.push_back(type);
-      if (is_in_private_namespace(type)) types.push_back(type);
+  /// A type in a private namespace is public after all if a using-declaration names it.
+  consteval void add_used_types(info scope) {
+    if (filter_.spellings.size() == 0 || !filter_.has_namespace(subject_)) return;
+    const std::vector<info> declarations = all_members_of(scope);
+    for (const info type : elements(declarations)) {
+      if (!is_type(type) || is_type_alias(type) || !has_identifier(type) || !filter_.has_file_of(type)) continue;
+      for (const info spelling : filter_.spellings) {
+        if (name_in(spelling) == identifier_of(type)) types.push_back(type), used.push_back(type);
+      }
     }
   }
 
   consteval void add_inner_namespace(info scope) {
     if (is_anonymous(scope)) return add_namespace(scope);
+    if (is_private_namespace(scope)) add_used_types(scope);
     if (filter_.leads_to_namespace(scope) || filter_.has_namespace(scope)) types.push_back(scope);
   }
 
@@ -232,8 +229,11 @@ consteval Elements keep_members(info selection, info subject, const Contents& co
 
 consteval StaticContents list_contents(info selection, const Filter& filter, info subject) {
   const Contents contents(filter, subject);
-  return {keep_list(elements(contents.types)), keep_members(selection, subject, contents),
-          keep_list(elements(contents.begins)), keep_list(elements(contents.used)), contents.has_hidden_state,
+  return {keep_list(elements(contents.types)),
+          keep_members(selection, subject, contents),
+          keep_list(elements(contents.begins)),
+          keep_list(elements(contents.used)),
+          contents.has_hidden_state,
           contents.has_hidden_state && contents.skips_hidden_state};
 }
 

@@ -4,7 +4,8 @@
 
 #include <ilk/describe/cxx26/obstacles.hpp>
 
-/// In a Selection: some class has a using-declaration of this name. Reflection cannot spell a name, so this does.
+/// In a Selection: some class or namespace has a using-declaration of this name. Reflection cannot spell a name, so
+/// this does.
 ///
 ///     struct Selection { ILK_USING(resize); ILK_USING(operator[]); };
 #define ILK_USING(name) ILK_DETAIL_USING(name, __COUNTER__)
@@ -14,14 +15,6 @@
     static constexpr const char* ilk_name = #name;                                                           \
     template <class IlkClass, class IlkPointer>                                                              \
     static constexpr bool ilk_finds = requires(void (*ilk_take)(IlkPointer)) { ilk_take(&IlkClass::name); }; \
-  }
-
-/// The same for a type that some namespace takes from another.
-#define ILK_USING_TYPE(name)                           \
-  struct IlkUsedType_##name {                          \
-    static constexpr const char* ilk_name = #name;     \
-    template <::std::meta::info ilk_scope>             \
-    using IlkType = typename [:ilk_scope:]::name;      \
   }
 
 namespace ilk::detail::cxx26 {
@@ -114,25 +107,15 @@ concept FindsMember = Spelling::template ilk_finds<T, Member Owner::*>;
 template <class Spelling, class T, class Owner, class Member>
 concept FindsStatic = Spelling::template ilk_finds<T, Member*>;
 
-template <class Spelling, info scope>
-using UsedType = typename Spelling::template IlkType<scope>;
-
-/// The class or enum of that name which the namespace has from another, or void.
-consteval info used_type(info spelling, info scope) {
-  if (!can_substitute(^^UsedType, {spelling, meta::reflect_constant(scope)})) return ^^void;
-  const info type = dealias(substitute(^^UsedType, {spelling, meta::reflect_constant(scope)}));
-  const bool is_used = (is_record_type(type) || is_enum_type(type)) && has_identifier(type) && parent_of(type) != scope &&
-                       identifier_of(type) == extract<const char*>(substitute(^^name_spelled_by, {spelling}));
-  return is_used ? type : ^^void;
+consteval std::string_view name_in(info spelling) {
+  return extract<const char*>(substitute(^^name_spelled_by, {
+                                                                spelling}));
 }
 
 /// Finds the members of bases that go by the name of one ILK_USING in a class.
 class UsingSearch {
  public:
-  consteval explicit UsingSearch(info spelling)
-      : spelling_(spelling),
-        name_(extract<const char*>(substitute(^^name_spelled_by, {
-                                                                     spelling}))) {}
+  consteval explicit UsingSearch(info spelling) : spelling_(spelling), name_(name_in(spelling)) {}
 
   /// Adds nothing if the class only inherits the name, which look-up at run time does by itself.
   consteval void add_members(info type, std::vector<info>& members) const {

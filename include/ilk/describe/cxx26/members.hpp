@@ -107,8 +107,7 @@ ILK_INLINE void add_reflected_parameters(IlkScope* scope) {
 template <class Selection, info base>
 void add_reflected_base(IlkScope* scope) {
   add_base<typename[:parent_of(base):], typename[:type_of(base):]>(scope);
-  if constexpr (has_template_arguments(type_of(base)) &&
-                !is_described_unasked(filter_of<Selection>, type_of(base))) {
+  if constexpr (has_template_arguments(type_of(base)) && !is_described_unasked(filter_of<Selection>, type_of(base))) {
     add_skipped(scope, keep_text(qualified_name(type_of(base))),
                 "it is a base that is a template instance, whose members are described only if it is named");
   }

@@ -11,7 +11,6 @@ namespace ilk::detail::cxx26 {
 struct Filter {
   std::span<const std::string_view> headers, folders, namespaces, excluded;
   Elements spellings = {};  // One class for each ILK_USING.
-  Elements type_spellings = {};  // And for each ILK_USING_TYPE.
   bool is_retried = false;  // Whether what does not compile will be left out of another attempt.
 
   /// This runs on every declaration in the program, where the built-ins are several times quicker than string_view.
@@ -72,13 +71,11 @@ consteval Filter make_filter() {
   if constexpr (requires { Selection::excluded; }) filter.excluded = Selection::excluded;
   filter.is_retried = requires { Selection::omissions; };
   if constexpr (std::is_class_v<Selection>) {
-    std::vector<info> spellings, type_spellings;
+    std::vector<info> spellings;
     for (const info member : members_of(dealias(^^Selection), meta::access_context::unprivileged())) {
       if (has_identifier(member) && identifier_of(member).starts_with("IlkUsing")) spellings.push_back(member);
-      if (has_identifier(member) && identifier_of(member).starts_with("IlkUsedType")) type_spellings.push_back(member);
     }
     filter.spellings = keep_list(elements(spellings));
-    filter.type_spellings = keep_list(elements(type_spellings));
   }
   return filter;
 }
