@@ -83,6 +83,12 @@ TEST_F(Awkward, AContainerWhoseOperationsDoNotCompileIsOpaque) {
   EXPECT_EQ(index.field("entries").value().type().kind(), ilk::Kind::opaque);
 }
 
+TEST_F(Awkward, AVirtualFunctionThatDoesNotInstantiateIsLeftUndefined) {
+  EXPECT_EQ(make("awkward::Sum").get<int>("total").value(), 4);
+  EXPECT_THAT(why_skipped("T awkward::Adder<T>::twice(const T&) const [with T = awkward::Unordered]"),
+              HasSubstr("no match for 'operator+'"));
+}
+
 TEST_F(Awkward, AnErrorInMakingMachineCodeIsBlamedToo) {
   EXPECT_THAT(why_skipped("awkward::forbidden"), HasSubstr("not on this platform"));
 }
@@ -93,8 +99,8 @@ TEST_F(Awkward, FaultsThatTheCompilerCanReportTogetherCostOneAttempt) {
   for (std::size_t at = 0; (at = log.find("/source", at + 1)) != std::string::npos;) {
     attempts += log.compare(log.find('.', at), 7, ".cpp -o") == 0;
   }
-  // The broken class; the members; `greater`, which fails only once `less` is gone; machine code; and success.
-  EXPECT_EQ(attempts, 5);
+  // The broken class; the members; `greater`, which fails only once `less` is gone; machine code; success; the shim.
+  EXPECT_EQ(attempts, 6);
 }
 
 TEST_F(Awkward, CallingAnUndefinedNoexceptFunctionIsAnError) {

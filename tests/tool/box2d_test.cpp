@@ -6,10 +6,10 @@ namespace tool_test {
 namespace {
 
 TEST(Box2D, ABodyFallsForOneSecond) {
-  const Folder folder;
-  ASSERT_THAT(run_ilk({"build", "box2d/box2d.h", "--from", "box2d", "-l", "box2d", "-o", "box2d.so"}, folder.path()),
-              Succeeds());
-  const ilk::Module box2d = ilk::load(folder / "box2d.so").value();
+  // The Python tests build the same file, so one of the two finds it up to date.
+  const std::string file = ILK_TEST_MODULES "/box2d.so";
+  ASSERT_THAT(run_ilk({"build", "box2d/box2d.h", "--from", "box2d", "-l", "box2d", "-o", file}), Succeeds());
+  const ilk::Module box2d = ilk::load(file).value();
   const ilk::Value gravity = box2d.type("b2Vec2").value().create(0.0f, -10.0f).value();
   const ilk::Value world = box2d.type("b2World").value().create(gravity).value();
   const ilk::Value definition = box2d.type("b2BodyDef").value().create().value();

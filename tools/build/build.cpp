@@ -153,9 +153,13 @@ class Build {
 
   void leave_out_causes(const Strings& failures) {
     std::vector<std::vector<Diagnostic>> reports;
-    for (const std::string& output : failures) reports.push_back(parse_diagnostics(output));
+    bool suspects_headers = false;
+    for (const std::string& output : failures) {
+      const std::vector<Diagnostic>& errors = reports.emplace_back(parse_diagnostics(output));
+      suspects_headers |= errors.empty() || !std::ranges::all_of(errors, comes_from_describing);
+    }
     // If the headers are at fault, what they give alone is the clearer message.
-    if (reports[0].empty() || !comes_from_describing(reports[0][0])) {
+    if (suspects_headers && !std::exchange(has_checked_headers_, true)) {
       compiler_.check_syntax(workspace_.write("headers.cpp", headers_source(headers_)));
     }
     if (omissions_.blame(reports)) return;
@@ -211,6 +215,7 @@ class Build {
 
   std::string stamp_;
   bool is_split_ = true;
+  bool has_checked_headers_ = false;
   std::vector<Shim> shims_;
   Omissions omissions_;
   std::map<std::string, fs::path> objects_;  // Of the generated sources, by their text.

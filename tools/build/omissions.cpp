@@ -42,6 +42,22 @@ std::string function_name(std::string_view declaration) {
   return std::string(head.substr(head.find_last_of(" *&") + 1));
 }
 
+/// Declares a specialisation for an instance such as "int Box<T>::f() [with T = long]", which leaves it undefined.
+std::string bodiless_source(const std::string& instance, const std::string& exceptions) {
+  std::string before;
+  std::string after;
+  const std::size_t list = instance.find(" [with ");
+  for (const std::string& binding : split(instance.substr(list + 6, instance.size() - list - 7), ';')) {
+    const Strings words = split(binding.substr(0, binding.find(" = ")), ' ');
+    if (words.empty() || contains(words.back(), "::")) continue;  // It explains an alias.
+    std::string value = without(between(binding, " = ", "\n"), "{anonymous}::");
+    if (words.size() == 1) value = "std::type_identity_t<" + value + ">";
+    before += "#define " + words.back() + " " + value + "\n";
+    after += "\n#undef " + words.back();
+  }
+  return before + "template <> " + without(instance.substr(0, list), "virtual ") + exceptions + ";" + after;
+}
+
 std::string does_not_compile(std::string_view what, const std::string& message) {
   return std::string(what) + " does not compile: " + message;
 }
@@ -83,6 +99,10 @@ bool Omissions::blame(const Diagnostic& error, const std::map<std::string, Limit
     throw std::runtime_error(error.line);
   }
   if (comes_from_describing(error) && error.origin != own_place) return drop(error.origin, reason);
+  // A vtable instantiates its functions with no trace of what needed it.
+  if (!error.instances.empty() && contains(error.instances.back(), " [with ") && !is_ilks(error.instances.back())) {
+    return bodiless_.try_emplace(error.instances.back(), error.message).second;
+  }
   // Errors in making machine code come with no trace.
   return !error.functions.empty() && omit({"0", function_name(error.functions.back()), reason});
 }
@@ -157,6 +177,15 @@ std::vector<Restriction> Omissions::restrictions() const {
                               "template <class... Open> constexpr std::uint32_t ilk::detail::false_claims<" + type +
                                   ", Open...> = ilk::detail::find_false_claims<" + type + ", Open...>() | " +
                                   join({limits.operations.begin(), limits.operations.end()}, " | ") + ";"});
+    }
+  }
+  for (const auto& [instance, message] : bodiless_) {
+    // The compiler does not print noexcept, so that is the second guess.
+    for (const std::string exceptions : {"", " noexcept"}) {
+      const std::string place = generated_place + instance + exceptions;
+      if (reason_to_drop(place)) continue;
+      restrictions.push_back({instance, does_not_compile("it", message), place, bodiless_source(instance, exceptions)});
+      break;
     }
   }
   return restrictions;

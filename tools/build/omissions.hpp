@@ -25,10 +25,10 @@ struct OmittedDeclaration {
   bool is_of_shim = false;
 };
 
-/// Something that ilk gives up doing with a type. The compiler reports a fault in a type only for its first use, so
+/// Something that ilk gives up doing with a type or an instance. The compiler reports a fault in a type only for its first use, so
 /// without this it would take an attempt for each member that mentions the type.
 struct Restriction {
-  std::string type;
+  std::string name;
   std::string reason;
   std::string place;
   std::string source;  ///< A specialisation that brings it about.
@@ -70,6 +70,7 @@ class Omissions {
 
   std::vector<OmittedDeclaration> declarations_;
   std::map<std::string, Limits> limits_;
+  std::map<std::string, std::string> bodiless_;  // The errors of function instances that lose their definitions.
   std::map<std::string, std::string> dropped_;
 };
 

@@ -173,7 +173,7 @@ std::string module_source(const Request& request, const Headers& headers, const 
   }
   body += line_directive(own_place);
   for (const Restriction& restriction : share.of(omissions.restrictions())) {
-    body += skipped_line(restriction.type, restriction.reason);
+    body += skipped_line(restriction.name, restriction.reason);
   }
   return preamble_source(request, headers, omissions, share) +
          block(share.number == 0 ? module_name(request.output) : "ilk_share_" + std::to_string(share.number), body);

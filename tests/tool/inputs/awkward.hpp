@@ -71,6 +71,16 @@ struct Index {
   int count = 3;
 };
 
+// Only the vtable of Sum needs this function.
+template <class T>
+struct Adder {
+  virtual ~Adder() = default;
+  virtual T twice(const T& value) const { return value + value; }
+};
+struct Sum : Adder<Unordered> {
+  int total = 4;
+};
+
 // Only making machine code finds this.
 [[gnu::error("not on this platform")]] void forbidden();
 
