@@ -25,8 +25,8 @@ struct OmittedDeclaration {
   bool is_of_shim = false;
 };
 
-/// Something that ilk gives up doing with a type or an instance. The compiler reports a fault in a type only for its first use, so
-/// without this it would take an attempt for each member that mentions the type.
+/// Something that ilk gives up doing with a type or an instance. The compiler reports a fault in a type only for its
+/// first use, so without this it would take an attempt for each member that mentions the type.
 struct Restriction {
   std::string name;
   std::string reason;

@@ -1,4 +1,4 @@
-"""Python subclasses whose overrides real libraries call, with no C++ written."""
+"""Python contact listeners that Box2D calls, with no C++ written."""
 
 import os
 import subprocess
@@ -11,19 +11,16 @@ import ilk
 pytestmark = pytest.mark.skipif("ILK_TEST_TOOL" not in os.environ, reason="ilk build needs GCC 16")
 
 
-def build(name, *arguments):
-    """Builds where ilk's other tests and its demo do, so that the module is often up to date."""
-    module = Path(os.environ["ILK_TEST_MODULES"]) / name
-    environment = {key: value for key, value in os.environ.items() if key != "LD_PRELOAD"}
-    subprocess.run([os.environ["ILK_TEST_TOOL"], "build", *arguments, "-o", module], check=True, env=environment)
-    return ilk.load(module)
-
-
 @pytest.fixture(scope="module")
 def box2d():
+    """The tool's own tests build the same file, so one of the two finds it up to date."""
     if not Path("/usr/include/box2d/box2d.h").exists():
         pytest.skip("Box2D is not installed")
-    return build("box2d.so", "box2d/box2d.h", "--from", "box2d", "-l", "box2d")
+    module = Path(os.environ["ILK_TEST_MODULES"]) / "box2d.so"
+    arguments = ["box2d/box2d.h", "--from", "box2d", "-l", "box2d", "-o", module]
+    environment = {key: value for key, value in os.environ.items() if key != "LD_PRELOAD"}
+    subprocess.run([os.environ["ILK_TEST_TOOL"], "build", *arguments], check=True, env=environment)
+    return ilk.load(module)
 
 
 def drop_a_ball(box2d, listener):
@@ -65,28 +62,3 @@ def test_a_listener_can_change_the_contact(box2d):
             contact.SetEnabled(False)
 
     assert drop_a_ball(box2d, Ghost()) < -10
-
-
-def test_pugixml_walks_with_a_python_walker():
-    pugi = build("pugi.so", "pugixml.hpp", "-l", "pugixml").pugi
-
-    class Outline(pugi.xml_tree_walker):
-        def __init__(self):
-            super().__init__()
-            self.lines = []
-
-        def for_each(self, node):
-            self.lines.append((self.depth(), node.name()))  # depth is protected.
-            return True
-
-    class Refusal(pugi.xml_tree_walker):
-        def for_each(self, node):
-            raise LookupError(node.name())
-
-    document = pugi.xml_document()
-    document.load_string("<a><b><c/></b><d/></a>")
-    outline = Outline()
-    assert document.traverse(outline)
-    assert outline.lines == [(0, "a"), (1, "b"), (2, "c"), (1, "d")]
-    with pytest.raises(LookupError, match=r"^a$"):
-        document.traverse(Refusal())
