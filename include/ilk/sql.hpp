@@ -84,6 +84,7 @@ class ILK_API Rows {
 
   /// Stores the row in a value that has just been made.
   Result<void> fill(View blank) noexcept;
+  Result<bool> fill_and_advance(View blank) noexcept;
   /// Moves to the next row, and fails unless there is one, or unless there is none.
   Result<void> demand(bool row) noexcept;
 
@@ -234,16 +235,17 @@ Result<T> Rows::read() {
 template <class T>
 Result<std::vector<T>> Rows::read_all() {
   if (const Result<void> fits = expect(row_type<T>()); !fits) return fits.error();
-  for (std::vector<T> all;;) {
-    const Result<bool> more = next();
+  std::vector<T> all;
+  for (Result<bool> more = next();;) {
     if (!more) return more.error();
     if (!*more) return all;
     if constexpr (std::is_base_of_v<Value, T> || std::is_same_v<T, bool>) {
       Result<T> row = read<T>();
       if (!row) return row.error();
       all.push_back(*std::move(row));
-    } else if (const Result<void> filled = fill(View(all.emplace_back())); !filled) {
-      return filled.error();
+      more = next();
+    } else {
+      more = fill_and_advance(View(all.emplace_back()));
     }
   }
 }

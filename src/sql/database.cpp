@@ -11,25 +11,35 @@
 namespace ilk::sql {
 namespace {
 
+/// Finds the row that a batch failed on, by inserting them one at a time in a transaction that is never committed.
 template <class Views>
-Result<void> insert_each(const Database& database, Session& session, std::string_view table, Views& rows) noexcept {
+Error blame_row(const Database& database, Session& session, std::string_view table, Views rows, const Error& failure) {
+  const bool is_about_a_row = failure.kind() != ErrorKind::io && failure.kind() != ErrorKind::busy;
+  if (const Result<Transaction> trial = is_about_a_row ? database.begin() : failure) {
+    for (std::size_t index = 0; const View row : rows) {
+      const auto inserted = as_result([&] { session.writer(table)->insert(session.connection(), row); });
+      if (!inserted) return inserted.error().within(fmt::format("element {}: ", index), fmt::format("[{}]", index));
+      ++index;
+    }
+  }
+  return failure;
+}
+
+/// Each call of `rows` starts a new pass over them.
+template <class Pass>
+Result<void> insert_each(const Database& database, Session& session, std::string_view table, Pass rows) noexcept {
   return as_result([&] {
-    std::optional<std::size_t> index;
+    const Session::Call call(session);
     try {
-      const Session::Call call(session);
       Transaction transaction = database.begin().value();
       const std::shared_ptr<TableWriter> writer = session.writer(table);
-      index = 0;
-      for (const View row : rows) {
-        writer->insert(session.connection(), row);
-        ++*index;
-      }
-      index.reset();
+      TableWriter::Batch batch(*writer, session.connection());
+      for (const View row : rows()) batch.add(row);
+      batch.flush();
       transaction.commit().value();
     } catch (const Exception& failure) {
-      if (!index) refuse_within(failure, fmt::format("cannot insert into {}: ", in_quotes(table)));
-      refuse_within(failure, fmt::format("cannot insert element {} into {}: ", *index, in_quotes(table)),
-                    fmt::format("[{}]", *index));
+      const Error blamed = blame_row(database, session, table, rows(), failure.error());
+      throw Exception(blamed.within(fmt::format("cannot insert into {}: ", in_quotes(table))));
     }
   });
 }
@@ -76,8 +86,7 @@ Result<std::int64_t> Database::insert_view(std::string_view table, View row) con
 }
 
 Result<void> Database::insert_elements(std::string_view table, View rows) const noexcept {
-  Result<Elements> elements = rows.elements();
-  return elements ? insert_each(*this, *session_, table, *elements) : elements.error();
+  return insert_each(*this, *session_, table, [&] { return rows.elements().value(); });
 }
 
 Result<void> Database::insert_array(std::string_view table, const Type& type, const void* rows,
@@ -85,8 +94,8 @@ Result<void> Database::insert_array(std::string_view table, const Type& type, co
   const auto row_at = [&](std::size_t index) {
     return View(type, static_cast<const char*>(rows) + index * type.size(), true);
   };
-  auto views = std::views::iota(std::size_t{0}, count) | std::views::transform(row_at);
-  return insert_each(*this, *session_, table, views);
+  return insert_each(*this, *session_, table,
+                     [&] { return std::views::iota(std::size_t{0}, count) | std::views::transform(row_at); });
 }
 
 Result<std::int64_t> Database::execute_with(std::string_view sql, const Arguments& arguments) const noexcept {

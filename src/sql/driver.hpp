@@ -87,6 +87,10 @@ class Inserter {
   [[nodiscard]] virtual std::optional<Change> find_change(std::span<const Cell> row) const = 0;
   /// Gives the row's id, or nothing if the schema is no longer the one that this was made for.
   virtual std::optional<std::int64_t> insert(std::span<const Cell> row) = 0;
+
+  /// How many rows `insert_batch` takes, one after another. It may be 1, when there is nothing to gain.
+  [[nodiscard]] virtual std::size_t batch_size() const = 0;
+  virtual void insert_batch(std::span<const Cell> rows) = 0;
 };
 
 /// Every function throws an ilk::Exception on failure. Its statements and inserters may outlive it, to be destroyed.

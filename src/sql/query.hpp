@@ -16,9 +16,11 @@ class Query {
   [[nodiscard]] std::span<const std::string> columns() const { return *columns_; }
 
   void expect(const Type& type);
-  bool next();
+  inline bool next();  // These two are for rows.cpp alone.
+  inline void fill(View blank);
   Value read(const Type& type);
-  void fill(View blank);
+  /// `fill` and then `next`, in the one call that a loop over many rows can afford.
+  bool fill_and_advance(View blank);
 
  private:
   enum class Position : std::uint8_t { before_first, on_row, at_end, failed };

@@ -14,7 +14,7 @@ class Reader {
 
   [[nodiscard]] Value make(std::span<const Cell> row) const;
   /// `blank` has just been made, and has the type.
-  void fill(View blank, std::span<const Cell> row) const {
+  ILK_INLINE void fill(View blank, std::span<const Cell> row) const {
     char* const object = static_cast<char*>(blank.address());
     for (const Step& step : steps_) {
       if (!step.shortcut.store(object, row[step.source])) [[unlikely]]

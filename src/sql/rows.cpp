@@ -44,7 +44,7 @@ void Query::expect(const Type& type) {
   if (prepared_) prepared_->reader = reader_;
 }
 
-bool Query::next() {
+[[gnu::always_inline]] inline bool Query::next() {
   if (position_ == Position::at_end) return false;
   if (position_ == Position::failed) refuse(ErrorKind::null_value, "the query has failed");
   if (is_reading_) refuse(ErrorKind::busy, "cannot use rows while one of them is being read");
@@ -64,7 +64,7 @@ bool Query::next() {
 }
 
 template <class Use>
-auto Query::with_row(const Type& type, Use use) {
+[[gnu::always_inline]] inline auto Query::with_row(const Type& type, Use use) {
   // A constructor or a setter that moved on to the next row would free the cells that are being read.
   struct Reading {
     bool& flag;
@@ -73,7 +73,7 @@ auto Query::with_row(const Type& type, Use use) {
   };
   const Session::Call call(*session_);
   if (position_ != Position::on_row) refuse(ErrorKind::null_value, "there is no row to read until `next` gives true");
-  expect(type);
+  if (!reader_ || !reader_->is_for(type)) expect(type);
   const Reading reading{is_reading_};
   try {
     return use(*reader_);
@@ -86,9 +86,11 @@ Value Query::read(const Type& type) {
   return with_row(type, [&](const Reader& reader) { return reader.make(row_); });
 }
 
-void Query::fill(View blank) {
+[[gnu::always_inline]] inline void Query::fill(View blank) {
   with_row(blank.type(), [&](const Reader& reader) { reader.fill(blank, row_); });
 }
+
+bool Query::fill_and_advance(View blank) { return fill(blank), next(); }
 
 namespace {
 
@@ -122,6 +124,10 @@ Result<Value> Rows::read(const Type& type) noexcept {
 
 Result<void> Rows::fill(View blank) noexcept {
   return as_result([&] { open_query(query_).fill(blank); });
+}
+
+Result<bool> Rows::fill_and_advance(View blank) noexcept {
+  return as_result([&] { return query_->fill_and_advance(blank); });
 }
 
 Result<void> Rows::scan(const Handle& target) noexcept {

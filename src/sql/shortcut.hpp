@@ -22,6 +22,8 @@ class Shortcut {
     if (form > Form::real && form != Form::enumerator && content != type_of<std::string>()) return std::nullopt;
     Shortcut made;
     made.kind_ = form == Form::integer && content.elem() ? content.elem()->kind() : content.kind();
+    constexpr auto kinds = std::make_index_sequence<static_cast<std::size_t>(Kind::enumeration) + 1>();
+    made.store_ = is_optional ? store_for<true>(made.kind_, kinds) : store_for<false>(made.kind_, kinds);
     made.offset_ = offset;
     made.optional_ = is_optional ? type.operations<IlkChoiceOperations>() : nullptr;
     made.enum_size_ = content.size();
@@ -52,14 +54,28 @@ class Shortcut {
   }
 
   /// If it gives false, the field may have been changed.
-  ILK_INLINE bool store(char* row, const Cell& cell) const {
+  bool store(char* row, const Cell& cell) const { return store_(*this, row, cell); }
+
+ private:
+  using Store = bool (*)(const Shortcut& self, char* row, const Cell& cell);
+
+  /// Each kind has a function of its own, so that reading a row decides nothing again.
+  template <bool is_optional, std::size_t... kinds>
+  static Store store_for(Kind kind, std::index_sequence<kinds...>) {
+    constexpr Store stores[] = {[](const Shortcut& self, char* row, const Cell& cell) {
+      return self.store_as(static_cast<Kind>(kinds), is_optional, row, cell);
+    }...};
+    return stores[static_cast<std::size_t>(kind)];
+  }
+
+  ILK_INLINE bool store_as(Kind kind, bool is_optional, char* row, const Cell& cell) const {
     void* place = row + offset_;
-    if (optional_) {
+    if (is_optional) {
       place = content_of(row);
       if (cell.is_null()) return !place;
       if (!place) place = emplace(row);
     }
-    switch (kind_) {  // clang-format off
+    switch (kind) {  // clang-format off
       case Kind::boolean: return store_integer<std::uint8_t>(place, cell, 1);
       case Kind::int8: return store_integer<std::int8_t>(place, cell);
       case Kind::int16: return store_integer<std::int16_t>(place, cell);
@@ -76,7 +92,6 @@ class Shortcut {
     }  // clang-format on
   }
 
- private:
   template <class T>
   static T read(const void* place) {
     T value;
@@ -149,6 +164,7 @@ class Shortcut {
     return content_of(row);
   }
 
+  Store store_ = nullptr;
   Kind kind_ = Kind::none;
   std::size_t offset_ = 0;
   const IlkChoiceOperations* optional_ = nullptr;

@@ -24,6 +24,13 @@ bool looks_like_number(std::string_view text) {
   return text.empty() || text.front() == '\0';
 }
 
+/// The later forms of this call would compile it again for a changed table, whose affinities have not been checked.
+Compiled compile_for_this_schema(sqlite3* db, const std::string& sql) {
+  sqlite3_stmt* statement = nullptr;
+  check(db, sqlite3_prepare(db, sql.c_str(), -1, &statement, nullptr));
+  return Compiled(statement);
+}
+
 class SqliteInserter final : public Inserter {
  public:
   SqliteInserter(sqlite3* db, Compiled compiled, std::vector<Affinity> affinities, bool allow_unsigned_zero,
@@ -49,6 +56,24 @@ class SqliteInserter final : public Inserter {
     if (code == SQLITE_SCHEMA) return std::nullopt;
     check(db_, code);
     return sqlite3_last_insert_rowid(db_);
+  }
+
+  // Starting and ending a statement takes longer than storing a row. Cells that must be copied at once cannot wait.
+  std::size_t batch_size() const override {
+    if (lifetime_ != SQLITE_STATIC || affinities_.empty()) return 1;
+    return std::clamp<std::size_t>(1000 / affinities_.size(), 1, 50);
+  }
+
+  void insert_batch(std::span<const Cell> rows) override {
+    if (!batch_) {
+      std::string sql = sqlite3_sql(compiled_.get());
+      const std::string values = ", " + sql.substr(sql.rfind('('));
+      for (std::size_t count = 1; count < batch_size(); ++count) sql += values;
+      batch_ = compile_for_this_schema(db_, sql);
+    }
+    bind_cells(batch_.get(), rows, lifetime_);
+    sqlite3_step(batch_.get());
+    check(db_, sqlite3_reset(batch_.get()));
   }
 
  private:
@@ -79,6 +104,7 @@ class SqliteInserter final : public Inserter {
 
   sqlite3* db_;
   Compiled compiled_;
+  Compiled batch_;
   std::vector<Affinity> affinities_;
   bool allow_unsigned_zero_;
   sqlite3_destructor_type lifetime_;
@@ -97,10 +123,8 @@ Affinity affinity_of(std::string_view declared_type) {
 
 std::unique_ptr<Inserter> make_inserter(sqlite3* db, const std::string& sql, std::vector<Affinity> affinities,
                                         bool allow_unsigned_zero, bool copies) {
-  // The later forms of this call would compile it again for a changed table, whose affinities have not been checked.
-  sqlite3_stmt* statement = nullptr;
-  check(db, sqlite3_prepare(db, sql.c_str(), -1, &statement, nullptr));
-  return std::make_unique<SqliteInserter>(db, Compiled(statement), std::move(affinities), allow_unsigned_zero, copies);
+  return std::make_unique<SqliteInserter>(db, compile_for_this_schema(db, sql), std::move(affinities),
+                                          allow_unsigned_zero, copies);
 }
 
 }  // namespace ilk::sql::sqlite

@@ -33,6 +33,35 @@ std::int64_t TableWriter::insert(Connection& connection, View row) {
   }
 }
 
+void TableWriter::Batch::add(View row) {
+  if (&row.type() != type_) {
+    flush();
+    writer_.insert(connection_, row);
+    const Plan& plan = *writer_.plans_[0];
+    const bool can_wait = plan.is_plain && plan.layout->is_for(row.type()) && plan.inserter->batch_size() > 1;
+    type_ = can_wait ? &row.type() : nullptr;
+    full_size_ = plan.inserter->batch_size() * plan.cells.size();
+    return;
+  }
+  Plan& plan = *writer_.plans_[0];
+  plan.encode_row(row, {}, scratch_);
+  if (const auto change = plan.inserter->find_change(plan.cells)) refuse(ErrorKind::out_of_range, "{}", change->how);
+  waiting_.insert(waiting_.end(), plan.cells.begin(), plan.cells.end());
+  if (waiting_.size() < full_size_) return;
+  plan.inserter->insert_batch(waiting_);
+  waiting_.clear();
+  scratch_ = {};
+}
+
+void TableWriter::Batch::flush() {
+  for (std::span<const Cell> rest = waiting_; !rest.empty();) {
+    const Plan& plan = *writer_.plans_[0];
+    if (!plan.inserter->insert(rest.first(plan.cells.size()))) refuse(ErrorKind::busy, "the table has changed");
+    rest = rest.subspan(plan.cells.size());
+  }
+  waiting_.clear();
+}
+
 std::unique_ptr<TableWriter::Plan> TableWriter::make_plan(Connection& connection, const Type& type,
                                                           const LooseValues& loose) const {
   auto plan = std::make_unique<Plan>();

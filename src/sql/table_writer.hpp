@@ -12,6 +12,24 @@ class TableWriter {
   /// Gives the row's id.
   std::int64_t insert(Connection& connection, View row);
 
+  /// Inserts many rows in fewer statements, inside a transaction. A failure does not say which row is at fault.
+  class Batch {
+   public:
+    Batch(TableWriter& writer, Connection& connection) : writer_(writer), connection_(connection) {}
+
+    /// The row must not change until `flush`.
+    void add(View row);
+    void flush();
+
+   private:
+    TableWriter& writer_;
+    Connection& connection_;
+    const Type* type_ = nullptr;  // Of the rows that can wait, once one of them has shown that its plan is current.
+    std::size_t full_size_ = 0;
+    std::vector<Cell> waiting_;
+    Scratch scratch_;
+  };
+
  private:
   /// How rows of one type, with one list of loose names, go into the table as it was when this was made.
   struct Plan {

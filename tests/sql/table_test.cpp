@@ -135,6 +135,21 @@ TEST_F(Sql, ABulkInsertIsAllOrNothing) {
   EXPECT_THAT(dump("stats"), ElementsAre("1,1"));
 }
 
+TEST_F(Sql, ALongBulkInsertKeepsEveryRowOrNamesTheOneAtFault) {
+  db.create_table<Owner>("owners", {"id"}).value();
+  std::vector<Owner> owners(333);
+  for (int id = 0; id < 333; ++id)
+    owners[id] = {id, id % 3 != 0 ? std::optional(Pet{std::to_string(id), id}) : std::nullopt};
+  for (const int faulty : {120, 331}) {
+    owners[faulty].id = 5;
+    EXPECT_TRUE(fails(db.insert_all("owners", owners), ErrorKind::constraint, {"element " + std::to_string(faulty)}));
+    EXPECT_EQ(count("owners"), 0);
+    owners[faulty].id = faulty;
+  }
+  db.insert_all("owners", owners).value();
+  EXPECT_TRUE(db.query<Owner>("SELECT * FROM owners").value() == owners);
+}
+
 TEST_F(Sql, RowsMayBeBehindPointersOrOfSeveralTypes) {
   db.create_table<Book>("books").value();
   const Dict dict;
