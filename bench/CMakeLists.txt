@@ -13,6 +13,7 @@ target_include_directories(ilk-bench PRIVATE .)
 target_compile_definitions(ilk-bench PRIVATE ILK_BENCH_MODEL="$<TARGET_FILE:model>"
                                              ILK_BENCH_WIDGETS="$<TARGET_FILE:widgets>")
 target_link_libraries(ilk-bench PRIVATE ilk::ilk packaged_inspector benchmark::benchmark EnTT::EnTT)
+target_link_libraries(ilk-bench PRIVATE ilk::sql sqlite3)
 add_dependencies(ilk-bench model widgets)
 
 add_subdirectory(json)
