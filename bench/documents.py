@@ -1,4 +1,4 @@
-"""Runs the rows of json/, and `from_json` beside `json.loads`, on the three files that JSON libraries are usually compared on."""
+"""Runs the rows of json/, and `from_json` beside `json.loads`, on three well-known files."""
 
 import importlib
 import json
