@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+// Its writer is not used here, and would bring in intrinsics that only the compiler itself can parse.
+#define SIMDJSON_EXPERIMENTAL_HAS_SSE2 0
 #include <simdjson.h>
 
 #include "scanner.hpp"
