@@ -26,6 +26,7 @@ from ._errors import (
     ReadOnlyError,
 )
 from ._ilk import Object, without_gil
+from ._packages import load_as
 
 __all__ = [
     "AmbiguousError",
@@ -46,6 +47,7 @@ __all__ = [
     "Sequence",
     "Set",
     "load",
+    "load_as",
     "without_gil",
 ]
 

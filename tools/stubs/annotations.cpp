@@ -85,7 +85,8 @@ std::string Annotations::spell_function(const Type& type, bool is_taken) {
 }
 
 std::string Annotations::spell(const Type& type, bool is_taken) {
-  if (declares(type)) return declared(type);
+  // The values of an enum that names none are plain integers.
+  if (declares(type) && (type.kind() != Kind::enumeration || !type.enumerators().empty())) return declared(type);
   if (type == type_of<std::nullptr_t>() || type.name() == "std::monostate") return "None";
   if (type == type_of<char>() && is_taken) return either({builtin("int"), builtin("str")});
   // Typeshed's MaybeNone says that None is possible but rare, and spares callers the check.
@@ -101,7 +102,7 @@ std::string Annotations::spell(const Type& type, bool is_taken) {
     case Kind::enumeration:
       return builtin("int");
     case Kind::string:
-      return type == type_of<const char*>() ? rarely_none(builtin("str")) : builtin("str");
+      return type == type_of<const char*>() && !is_taken ? rarely_none(builtin("str")) : builtin("str");
     case Kind::pointer:
       if (!declares(*type.elem())) return typing("Any");
       [[fallthrough]];

@@ -44,13 +44,13 @@ Signatures merged_and_ordered(Signatures all) {
 Signature signature_of(std::span<const Parameter> parameters, std::string result, std::string_view doc,
                        Annotations& annotations, bool takes_keywords = true) {
   Signature signature{{}, std::move(result), doc};
-  NameSet used = {"self"};
+  NameSet used;
   for (const Parameter& parameter : parameters) used.insert(python::identifier(parameter.name));
   std::size_t positional = takes_keywords ? 0 : parameters.size();
   bool follows_default = false;
   for (const Parameter& parameter : parameters) {
     std::string name = python::identifier(parameter.name);
-    if (parameter.name.empty() || name == "self") {
+    if (parameter.name.empty()) {
       name = "arg" + std::to_string(signature.parameters.size());
       while (!used.insert(name).second) name += '_';
       positional = std::max(positional, signature.parameters.size() + 1);

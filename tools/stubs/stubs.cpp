@@ -97,7 +97,10 @@ class StubWriter {
   void write_def(const std::string& name, const Signature& signature, Receiver receiver,
                  std::string_view comment = {}) {
     Strings parameters = signature.parameters;
-    if (receiver != Receiver::none) parameters.insert(parameters.begin(), "self");
+    std::string self = "self";
+    while (std::ranges::any_of(parameters, [&](const std::string& each) { return each.starts_with(self + ":"); }))
+      self += '_';
+    if (receiver != Receiver::none) parameters.insert(parameters.begin(), self);
     if (receiver == Receiver::abstract_instance)
       line("@" + annotations_.imported("abc", "abstractmethod") + std::string(comment));
     if (receiver == Receiver::none && !indent_.empty())
@@ -221,7 +224,7 @@ class StubWriter {
     if (scope.member) {
       write_member(scope.name, *scope.member);
     } else if (scope.is_alias) {
-      line(scope.name + ": " + annotations_.typing("TypeAlias") + " = " + annotations_.given(*scope.type));
+      line(scope.name + ": " + annotations_.typing("TypeAlias") + " = " + (annotations_.declares(*scope.type) ? annotations_.declared(*scope.type) : annotations_.given(*scope.type)));
     } else if (!scope.type) {
       NameSet names;
       for (const Scope& child : scope.children) names.insert(child.name);

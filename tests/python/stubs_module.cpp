@@ -90,7 +90,7 @@ int population = 7;
 
 }  // namespace town
 
-ILK_MODULE(stubs_model, m) {
+ILK_MODULE(python_stubs, m) {
   using namespace town;
   using ilk::default_value, ilk::doc, ilk::overload, ilk::parameter;
   m.enumeration<Colour>("town::Colour", doc("How it looks."))
