@@ -72,6 +72,7 @@ if(SKBUILD)
   # The prefix is the Python package's folder.
   ilk_set_install_rpath(ilk-python .)
   install(TARGETS ilk-python LIBRARY DESTINATION .)
-  install(CODE "set(extension [[$<TARGET_FILE:ilk-python>]])\nset(folder [[${CMAKE_INSTALL_LIBDIR}]])")
+  install(CODE "set(ours [[$<TARGET_FILE:ilk-json>]] [[$<TARGET_FILE:ilk-sql>]])")
+  install(CODE "set(folder [[${CMAKE_INSTALL_LIBDIR}]])")
   install(SCRIPT cmake/CarryLibraries.cmake)
 endif()

@@ -224,7 +224,8 @@ class StubWriter {
     if (scope.member) {
       write_member(scope.name, *scope.member);
     } else if (scope.is_alias) {
-      line(scope.name + ": " + annotations_.typing("TypeAlias") + " = " + (annotations_.declares(*scope.type) ? annotations_.declared(*scope.type) : annotations_.given(*scope.type)));
+      line(scope.name + ": " + annotations_.typing("TypeAlias") + " = " +
+           (annotations_.declares(*scope.type) ? annotations_.declared(*scope.type) : annotations_.given(*scope.type)));
     } else if (!scope.type) {
       NameSet names;
       for (const Scope& child : scope.children) names.insert(child.name);
