@@ -26,6 +26,7 @@ from ._errors import (
     ReadOnlyError,
 )
 from ._ilk import Object, without_gil
+from ._json import from_json, to_json
 from ._packages import load_as
 
 __all__ = [
@@ -46,8 +47,10 @@ __all__ = [
     "ReadOnlyError",
     "Sequence",
     "Set",
+    "from_json",
     "load",
     "load_as",
+    "to_json",
     "without_gil",
 ]
 
