@@ -11,6 +11,7 @@ import os
 from . import _ilk
 from ._classes import Namespace
 from ._containers import Mapping, Sequence, Set
+from ._database import Database, Rows
 from ._errors import (
     AmbiguousError,
     ArgumentError,
@@ -32,6 +33,7 @@ from ._packages import load_as
 __all__ = [
     "AmbiguousError",
     "ArgumentError",
+    "Database",
     "Error",
     "FileError",
     "FormatError",
@@ -45,6 +47,7 @@ __all__ = [
     "Object",
     "RangeError",
     "ReadOnlyError",
+    "Rows",
     "Sequence",
     "Set",
     "from_json",
