@@ -43,4 +43,8 @@ block()
   target_compile_options(nanobind-static PRIVATE -O3)  # As in an ordinary release build.
   set_target_properties(many_nanobind PROPERTIES SUFFIX .so)
   set_target_properties(many_ilk many_ilk_builder many_nanobind nanobind-static PROPERTIES EXCLUDE_FROM_ALL ON)
+
+  # The peer of the py_ rows, compiled for speed as the module `model` is.
+  nanobind_add_module(model_nanobind NOMINSIZE model/nanobind_model.cpp)
+  set_target_properties(model_nanobind PROPERTIES SUFFIX .so)
 endblock()

@@ -11,6 +11,7 @@ from pathlib import Path
 from describing import DescribingSuite
 from documents import JsonSuite
 from native import CPythonSuite, NativeSuite
+from scripting import ScriptingSuite
 from suite import BenchError, Row, Suite
 
 TARGETS = Path(__file__).with_name("targets.toml")
@@ -66,6 +67,7 @@ def main() -> None:
     suites: list[Suite] = [
         NativeSuite(options.build_dir, options.repetitions),
         CPythonSuite(options.build_dir, options.repetitions),
+        ScriptingSuite(options.build_dir, options.repetitions),
         JsonSuite(options.build_dir, options.repetitions, options.data),
         DescribingSuite(options.build_dir, options.classes),
     ]

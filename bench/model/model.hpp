@@ -38,6 +38,8 @@ struct Particle : Body {
   void scale(double factor) { mass *= factor; }
 };
 
+inline double add(int a, double b) { return a + b; }
+
 /// A class that no Particle is.
 struct Other : Root {};
 

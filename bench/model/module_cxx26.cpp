@@ -7,6 +7,7 @@ ILK_MODULE(model, m) {
   m.reflect<^^Entity>();
   m.reflect<^^Body>();
   m.reflect<^^Particle>();
+  m.function<&add>("add", "a", "b");
   m.reflect<^^Other>();
   m.reflect<^^Sample>();
   m.reflect<^^Device>();

@@ -1,4 +1,5 @@
 # The demo: pugixml becomes a module, and a host that has never seen pugixml reads a feed through it.
+# Then Python does, through the same file.
 
 add_executable(read_feed read_feed.cpp)
 target_link_libraries(read_feed PRIVATE ilk::ilk)
@@ -19,8 +20,19 @@ else()
   ilk_add_module(pugi SOURCES pugi_by_hand.cpp LIBRARIES pugixml::pugixml)
 endif()
 
+set(feed "${CMAKE_CURRENT_SOURCE_DIR}/feed.xml")
+if(TARGET ilk-python)
+  set(python_step
+      COMMAND "${CMAKE_COMMAND}" -E echo "python read_feed.py pugi.so feed.xml"
+      COMMAND "${CMAKE_COMMAND}" -E env "PYTHONPATH=${PROJECT_BINARY_DIR}/python" "${Python_EXECUTABLE}"
+              "${CMAKE_CURRENT_SOURCE_DIR}/read_feed.py" "${module}" "${feed}")
+endif()
 add_custom_target(demo
-  COMMAND read_feed "${module}" "${CMAKE_CURRENT_SOURCE_DIR}/feed.xml"
+  COMMAND read_feed "${module}" "${feed}"
+  ${python_step}
   COMMENT "read_feed pugi.so feed.xml"
   USES_TERMINAL VERBATIM)
 add_dependencies(demo pugi)
+if(TARGET ilk-python)
+  add_dependencies(demo ilk-python)
+endif()

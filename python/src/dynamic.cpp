@@ -1,6 +1,8 @@
 // What only the value knows: the attributes of run-time classes, and calls with no declared parameters.
 #include "classes.hpp"
 
+#include <ilk/classes/shim_methods.hpp>
+
 #include "foreign.hpp"
 #include "function.hpp"
 
@@ -78,6 +80,21 @@ void add_own_equality(PyObject* dict) {
            }));
 }
 
+/// A subclass calls these on its shim, as the class itself does not have them.
+void add_protected_methods(const Type& type, PyObject* dict) {
+  for (const std::string_view declared : protected_methods(type)) {
+    const std::string name = identifier(declared);
+    if (PyDict_GetItemString(dict, name.c_str())) continue;
+    const auto body = [declared, name](Objects objects, PyObject* names) {
+      if (is_native(Py_TYPE(objects[0]))) raise(PyExc_TypeError, name + " is protected, so only a subclass can call it");
+      const Value self(view_of(instance_at(objects[0])));
+      return call_dynamic({&instance_at(objects[0]), objects.subspan(1), names},
+                          [&](const Arguments& arguments) { return super(self.type(), self).call_with(declared, arguments); });
+    };
+    set_item(dict, name, make_special_method(name, -1, body));
+  }
+}
+
 }  // namespace
 
 bool is_stored_by_ilk(View instance, std::string_view name) {
@@ -121,7 +138,7 @@ void add_dynamic_attributes(const Type& type, PyObject* dict) {
                });
              }));
   }
-  if (!is_dynamic) return;
+  if (!is_dynamic) return add_protected_methods(type, dict);
   const Owned attribute_class = imported("ilk._classes", "RunTimeAttribute");
   const Namespace own = dict_of(Class(type)).value();
   for (const Attribute& attribute : own) {

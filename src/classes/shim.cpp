@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include <ilk/classes/shim_methods.hpp>
+
 #include "classes/instance.hpp"
 #include "core/function.hpp"
 #include "core/immortal.hpp"
@@ -180,3 +182,12 @@ void Override::refuse(Error error) const {
 }
 
 }  // namespace ilk::detail
+
+std::vector<std::string_view> ilk::protected_methods(const Type& base) {
+  std::vector<std::string_view> names;
+  const detail::ShimRecord* record = detail::find_shim(base);
+  for (const Member* member : record ? record->shim->members() : std::span<const Member* const>()) {
+    if (member->owner() == *record->shim && member->kind() == MemberKind::function) names.push_back(member->name());
+  }
+  return names;
+}

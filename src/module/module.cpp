@@ -103,4 +103,11 @@ std::vector<Skipped> Module::skipped() const {
   return skipped;
 }
 
+std::vector<Module> modules() {
+  const auto lock = detail::lock_registry();
+  std::vector<Module> all;
+  for (const auto& state : detail::global<detail::Modules>()) all.emplace_back(*state);
+  return all;
+}
+
 }  // namespace ilk

@@ -31,6 +31,12 @@ if(CMAKE_CXX_FLAGS MATCHES "sanitize=address")
   list(APPEND environment "LD_PRELOAD=${preloaded}" "ASAN_OPTIONS=detect_leaks=0" "PYTHONMALLOC=malloc")
 endif()
 
+find_package(Python COMPONENTS Interpreter Development.Embed)
+if(Python_Development.Embed_FOUND)
+  ilk_add_test(python_embedding_test SOURCES embedding_test.cpp MODULES python_test_modules LIBRARIES Python::Python)
+  set_tests_properties(python_embedding_test PROPERTIES ENVIRONMENT "${environment}")
+endif()
+
 file(GLOB tests CONFIGURE_DEPENDS test_*.py)
 foreach(test IN LISTS tests)
   cmake_path(GET test STEM name)

@@ -78,6 +78,9 @@ ILK_API Result<Module> load(std::string_view path) noexcept;
 /// Loads one block that is linked into the program, once. ILK_LOAD calls this.
 ILK_API Result<Module> load(const IlkModulePart& part) noexcept;
 
+/// Every module that has been loaded so far, oldest first.
+[[nodiscard]] ILK_API std::vector<Module> modules();
+
 }  // namespace ilk
 
 // In an unnamed namespace, Clang takes the declaration in ILK_LOAD for that of a local variable that is never defined.
