@@ -60,7 +60,7 @@ class RunTimeAttribute:
 
 
 def copy_attributes(source: object, target: object, memo: dict[int, Any] | None) -> None:
-    """Copies what a Python subclass adds to an instance: its dict and its slots. The copy is deep if there is a memo."""
+    """Copies what a Python subclass adds to an instance: its dict and its slots. With a memo, the copy is deep."""
     state = object.__getstate__(source)
     if memo is not None:
         memo[id(source)] = target

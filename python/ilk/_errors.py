@@ -38,7 +38,7 @@ class LifetimeError(Error, ReferenceError):
     """An object that is gone, or a use that would leave a pointer dangling."""
 
 
-class LoadError(Error, ImportError):
+class LoadError(Error, ImportError):  # type: ignore[misc]  # Both have a path.
     """A file that is no usable module."""
 
 

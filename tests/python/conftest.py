@@ -19,7 +19,7 @@ def load():
 
 @pytest.fixture(scope="session")
 def run_python():
-    """Runs a script in a new interpreter, in which `load` is defined, and gives its output once it has ended cleanly."""
+    """Runs a script in a new interpreter that has `load`, and gives its output once it has ended cleanly."""
 
     def run(script):
         start = f"import ilk\nload = lambda name: ilk.load(f'{MODULES}/python_{{name}}.so')\n"
