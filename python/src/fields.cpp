@@ -10,7 +10,7 @@
 namespace ilk::python {
 
 struct Field {
-  PyObject_HEAD PyTypeObject* holder;  // The class on whose instances a bool or a number lies at `offset`; else null.
+  PyObject_HEAD PyTypeObject* holder;  // The class on whose instances a bool, a number or a std::string lies at `offset`; else null.
   std::ptrdiff_t offset;
   Kind kind;
   std::uint8_t size;
@@ -65,8 +65,12 @@ Instance* receiver_of(const Member& member, PyObject* object) {
 PyObject* get_field(PyObject* descriptor, PyObject* object, PyObject*) {
   const Field& field = field_at(descriptor);
   if (ILK_LIKELY(object) && ILK_LIKELY(Py_TYPE(object) == field.holder)) {
-    if (const char* address = quick_address(instance_at(object)); ILK_LIKELY(address))
-      return number_from_word(field.kind, load_word(address + field.offset, field.size));
+    if (const char* address = quick_address(instance_at(object)); ILK_LIKELY(address)) {
+      address += field.offset;
+      if (ILK_LIKELY(field.kind != Kind::string)) return number_from_word(field.kind, load_word(address, field.size));
+      const auto& text = *reinterpret_cast<const std::string*>(address);
+      return PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "surrogateescape");
+    }
   }
   return get_slowly(descriptor, object);
 }
@@ -186,7 +190,7 @@ Owned make_field(const Member& member, ClassInfo* holder, PyObject* name) {
   Field& field = field_at(made.get());
   field.member = &member;
   const Type& type = member.type();
-  if (!holder || member.kind() != MemberKind::field || member.bit_width() || type.kind() > Kind::float64 ||
+  if (!holder || member.kind() != MemberKind::field || member.bit_width() || (type.kind() > Kind::float64 && type != type_of<std::string>()) ||
       holder->type->kind() != Kind::structure || holder->is_dynamic || member.owner().kind() != Kind::structure)
     return made;
   const std::optional<std::ptrdiff_t> base = fixed_offset(*holder->type, member.owner());
@@ -196,7 +200,7 @@ Owned make_field(const Member& member, ClassInfo* holder, PyObject* name) {
   field.offset = *base + static_cast<std::ptrdiff_t>(member.offset());
   field.kind = type.kind();
   field.size = static_cast<std::uint8_t>(type.size());
-  if (member.is_read_only() || member.metadata().has_range()) return made;
+  if (member.is_read_only() || member.metadata().has_range() || field.kind == Kind::string) return made;
   std::size_t count = 0;
   for (PyTypeObject* from : {&PyFloat_Type, &PyLong_Type, &PyBool_Type}) {
     const std::optional<NumberForm> form = NumberForm::between(from, type);

@@ -4,9 +4,8 @@ import sys
 import textwrap
 from pathlib import Path
 
-import pytest
-
 import ilk
+import pytest
 
 MODULES = Path(os.environ["ILK_TEST_MODULES"])
 

@@ -3,9 +3,8 @@ import threading
 import traceback
 import weakref
 
-import pytest
-
 import ilk
+import pytest
 
 
 @pytest.fixture(scope="module")

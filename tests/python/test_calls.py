@@ -2,10 +2,9 @@ import datetime
 import fractions
 import pathlib
 
+import ilk
 import numpy as np
 import pytest
-
-import ilk
 
 
 @pytest.fixture(scope="module")

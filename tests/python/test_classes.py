@@ -5,9 +5,8 @@ import math
 import pydoc
 import weakref
 
-import pytest
-
 import ilk
+import pytest
 
 
 @pytest.fixture(scope="module")

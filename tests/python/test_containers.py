@@ -1,10 +1,9 @@
 import random
 from collections import abc
 
+import ilk
 import numpy as np
 import pytest
-
-import ilk
 
 
 @pytest.fixture(scope="module")

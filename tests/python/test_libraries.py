@@ -6,20 +6,19 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 import ilk
+import pytest
 
 MODULES = Path(os.environ["ILK_TEST_MODULES"])
 FEED = Path(__file__).parents[2] / "examples" / "feed"
 needs_tool = pytest.mark.skipif("ILK_TEST_TOOL" not in os.environ, reason="`ilk build` needs GCC 16")
 
 
-def build(folder, *arguments):
+def build(module, *arguments):
     environment = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
-    command = [os.environ["ILK_TEST_TOOL"], "build", *arguments, "-o", "module.so"]
-    subprocess.run(command, cwd=folder, env=environment, check=True)
-    return ilk.load(folder / "module.so")
+    command = [os.environ["ILK_TEST_TOOL"], "build", *arguments, "-o", MODULES / module]
+    subprocess.run(command, env=environment, check=True)
+    return ilk.load(MODULES / module)
 
 
 def test_the_demo_prints_the_feed():
@@ -38,7 +37,7 @@ def test_pugixml_walks_and_edits_a_document_that_only_its_nodes_keep():
     gc.collect()
 
     assert [node.name() for node in fleet] == ["boat", "boat", "raft"]
-    assert [boat.attribute("crew").as_int() for boat in fleet.children("boat")] == [2, 5]
+    assert [node.attribute("crew").as_int() for node in fleet] == [2, 5, 0]
     assert [each.node().text().get() for each in found] == ["Skua"]
     for node in fleet:
         if node.name() == "boat":
@@ -66,8 +65,8 @@ def test_pugixml_walks_and_edits_a_document_that_only_its_nodes_keep():
 
 
 @needs_tool
-def test_tinyxml2_walks_and_edits_a_document_that_only_its_nodes_keep(tmp_path):
-    xml = build(tmp_path, "tinyxml2.h", "-l", "tinyxml2").tinyxml2
+def test_tinyxml2_walks_and_edits_a_document_that_only_its_nodes_keep():
+    xml = build("tinyxml2.so", "tinyxml2.h", "-l", "tinyxml2").tinyxml2
     document = xml.XMLDocument()
     assert document.Parse("<fleet><boat crew='2'/><boat crew='5'/></fleet>") is xml.XML_SUCCESS
     fleet = document.RootElement()
@@ -88,8 +87,8 @@ def test_tinyxml2_walks_and_edits_a_document_that_only_its_nodes_keep(tmp_path):
 
 @needs_tool
 @pytest.mark.skipif(not Path("/usr/include/box2d/box2d.h").exists(), reason="Box2D is not installed")
-def test_a_box2d_body_falls_and_a_listener_hears_it_land(tmp_path):
-    b2 = build(tmp_path, "box2d/box2d.h", "--from", "box2d", "-l", "box2d")
+def test_a_box2d_body_falls_and_a_listener_hears_it_land():
+    b2 = build("box2d.so", "box2d/box2d.h", "--from", "box2d", "-l", "box2d")
     landings = []
 
     class Listener(b2.b2ContactListener):

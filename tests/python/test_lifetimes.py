@@ -4,10 +4,9 @@ import os
 import sys
 import weakref
 
+import ilk
 import numpy as np
 import pytest
-
-import ilk
 
 
 @pytest.fixture

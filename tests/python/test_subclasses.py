@@ -3,9 +3,8 @@ import copy
 import gc
 import weakref
 
-import pytest
-
 import ilk
+import pytest
 
 
 @pytest.fixture(scope="module")
