@@ -86,10 +86,12 @@ void add_protected_methods(const Type& type, PyObject* dict) {
     const std::string name = identifier(declared);
     if (PyDict_GetItemString(dict, name.c_str())) continue;
     const auto body = [declared, name](Objects objects, PyObject* names) {
-      if (is_native(Py_TYPE(objects[0]))) raise(PyExc_TypeError, name + " is protected, so only a subclass can call it");
+      if (is_native(Py_TYPE(objects[0])))
+        raise(PyExc_TypeError, name + " is protected, so only a subclass can call it");
       const Value self(view_of(instance_at(objects[0])));
-      return call_dynamic({&instance_at(objects[0]), objects.subspan(1), names},
-                          [&](const Arguments& arguments) { return super(self.type(), self).call_with(declared, arguments); });
+      return call_dynamic({&instance_at(objects[0]), objects.subspan(1), names}, [&](const Arguments& arguments) {
+        return super(self.type(), self).call_with(declared, arguments);
+      });
     };
     set_item(dict, name, make_special_method(name, -1, body));
   }

@@ -10,7 +10,8 @@
 namespace ilk::python {
 
 struct Field {
-  PyObject_HEAD PyTypeObject* holder;  // The class on whose instances a bool, a number or a std::string lies at `offset`; else null.
+  PyObject_HEAD PyTypeObject*
+      holder;  // The class on whose instances a bool, a number or a std::string lies at `offset`; else null.
   std::ptrdiff_t offset;
   Kind kind;
   std::uint8_t size;
@@ -190,8 +191,9 @@ Owned make_field(const Member& member, ClassInfo* holder, PyObject* name) {
   Field& field = field_at(made.get());
   field.member = &member;
   const Type& type = member.type();
-  if (!holder || member.kind() != MemberKind::field || member.bit_width() || (type.kind() > Kind::float64 && type != type_of<std::string>()) ||
-      holder->type->kind() != Kind::structure || holder->is_dynamic || member.owner().kind() != Kind::structure)
+  if (!holder || member.kind() != MemberKind::field || member.bit_width() ||
+      (type.kind() > Kind::float64 && type != type_of<std::string>()) || holder->type->kind() != Kind::structure ||
+      holder->is_dynamic || member.owner().kind() != Kind::structure)
     return made;
   const std::optional<std::ptrdiff_t> base = fixed_offset(*holder->type, member.owner());
   // A member that an embedded field promotes is not at its offset in the struct that embeds it.

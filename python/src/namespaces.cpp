@@ -104,7 +104,8 @@ Owned linked_module(PyObject*, PyObject* name) {
     if (module.name() == text_in(name)) return module_object(module);
     names.push_back(module.name());
   }
-  raise(Error(ErrorKind::bad_module, "this program has loaded no module " + in_quotes(text_in(name)) + " of its own" + did_you_mean(text_in(name), names)));
+  raise(Error(ErrorKind::bad_module, "this program has loaded no module " + in_quotes(text_in(name)) + " of its own" +
+                                         did_you_mean(text_in(name), names)));
 }
 
 void set_up_namespaces(PyObject* module) {
@@ -112,8 +113,11 @@ void set_up_namespaces(PyObject* module) {
   lazy_class = add_class(module, {"ilk._ilk.Lazy", sizeof(Lazy), 0, Py_TPFLAGS_DISALLOW_INSTANTIATION, slots});
 }
 
-PyMethodDef namespace_functions[] = {{"load", exposed<load_module>, METH_VARARGS, nullptr},
-{"linked", exposed<linked_module>, METH_O, "linked($module, name, /)\n--\n\nA module that the program which embeds Python has loaded with ILK_LOAD."}, {}};
+PyMethodDef namespace_functions[] = {
+    {"load", exposed<load_module>, METH_VARARGS, nullptr},
+    {"linked", exposed<linked_module>, METH_O,
+     "linked($module, name, /)\n--\n\nA module that the program which embeds Python has loaded with ILK_LOAD."},
+    {}};
 const Addition namespace_addition(namespace_functions, nullptr, set_up_namespaces);
 
 }  // namespace

@@ -34,6 +34,7 @@ endif()
 find_package(Python COMPONENTS Interpreter Development.Embed)
 if(Python_Development.Embed_FOUND)
   ilk_add_test(python_embedding_test SOURCES embedding_test.cpp MODULES python_test_modules LIBRARIES Python::Python)
+  target_compile_definitions(python_embedding_test PRIVATE ILK_TEST_PYTHON="${Python_EXECUTABLE}")
   set_tests_properties(python_embedding_test PROPERTIES ENVIRONMENT "${environment}")
 endif()
 

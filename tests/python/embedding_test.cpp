@@ -26,20 +26,32 @@ ILK_MODULE(host, m) {
 
 namespace {
 
+/// Python finds its standard library from the path of its own executable.
+bool start_python() {
+  PyConfig config;
+  PyConfig_InitPythonConfig(&config);
+  const bool is_started =
+      !PyStatus_Exception(PyConfig_SetBytesString(&config, &config.program_name, ILK_TEST_PYTHON)) &&
+      !PyStatus_Exception(Py_InitializeFromConfig(&config));
+  PyConfig_Clear(&config);
+  return is_started;
+}
+
 bool runs(const char* script) { return PyRun_SimpleString(script) == 0; }
 
 TEST(Embedding, SharesTypesAndObjectsWithPython) {
   ASSERT_TRUE(ILK_LOAD(host).ok());
   const ilk::Module harbour = ilk::load(ILK_TEST_MODULES "/python_harbour.so").value();
   host::mailbox = harbour.type("harbour::Boat").value().create("Tern", 2).value();
-  Py_Initialize();
+  ASSERT_TRUE(start_python());
 
-  ASSERT_TRUE(runs("import ilk\n"
-                   "host = ilk.linked('host')\n"
-                   "harbour = ilk.load('" ILK_TEST_MODULES "/python_harbour.so').harbour\n"
-                   "assert type(host.mailbox) is harbour.Boat and type(host.score) is host.Score\n"
-                   "host.mailbox.board(3)\n"
-                   "host.score.points = 7\n"));
+  ASSERT_TRUE(
+      runs("import ilk\n"
+           "host = ilk.linked('host')\n"
+           "harbour = ilk.load('" ILK_TEST_MODULES "/python_harbour.so').harbour\n"
+           "assert type(host.mailbox) is harbour.Boat and type(host.score) is host.Score\n"
+           "host.mailbox.board(3)\n"
+           "host.score.points = 7\n"));
   EXPECT_EQ(host::mailbox.get<int>("crew").value(), 5);
   EXPECT_EQ(host::score.points, 7);
 

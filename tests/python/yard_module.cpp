@@ -64,7 +64,8 @@ class Logbook : Counted {
 
 class Pilot {
  public:
-  Pilot(const Boat& boat, const char* greeting, const std::string& farewell) : boat_(boat), greeting_(greeting), farewell_(farewell) {}
+  Pilot(const Boat& boat, const char* greeting, const std::string& farewell)
+      : boat_(boat), greeting_(greeting), farewell_(farewell) {}
   std::string speak() const { return greeting_ + boat_.name + farewell_; }
 
  private:
@@ -197,14 +198,17 @@ std::string probe(const ilk::Value& object, const ilk::Value& other) {
 }
 
 ilk::Value animal_class() {
-  return ilk::make_class("Animal", {}, {
-      {"legs", 4},
-      {"__init__", [](ilk::Self self, std::string name) { return self.set("name", name); }},
-      {"sound", [](ilk::Self) { return "..."; }},
-      {"title", ilk::property([](ilk::Self self) { return "Sir " + self.get<std::string>("name").value(); })},
-      {"greet", [](ilk::Self self) {
-         return self.get<std::string>("name").value() + self.call("sound").value().as<std::string>().value();
-       }}}).value();
+  return ilk::make_class(
+             "Animal", {},
+             {{"legs", 4},
+              {"__init__", [](ilk::Self self, std::string name) { return self.set("name", name); }},
+              {"sound", [](ilk::Self) { return "..."; }},
+              {"title", ilk::property([](ilk::Self self) { return "Sir " + self.get<std::string>("name").value(); })},
+              {"greet",
+               [](ilk::Self self) {
+                 return self.get<std::string>("name").value() + self.call("sound").value().as<std::string>().value();
+               }}})
+      .value();
 }
 
 void add_shims() { ilk::add_shim<JobShim>().value(); }
