@@ -86,6 +86,7 @@ Point sort_of(Colour) { return {}; }
 double paint(Colour, double from, const std::string&, bool) { return from; }
 int total(const std::vector<int>& numbers) { return static_cast<int>(numbers.size()); }
 std::unique_ptr<Point> find_point() { return nullptr; }
+void double_it(int& number) { number *= 2; }
 int population = 7;
 
 }  // namespace town
@@ -153,6 +154,7 @@ ILK_MODULE(python_stubs, m) {
                      parameter("twice", default_value(false)));
   m.function<&total>("town::sums::total", "numbers");
   m.function<&find_point>("town::find_point");
+  m.function<&double_it>("town::double_it", "number");
   m.variable<&population>("town::population");
   m.constant("town::favourite", Colour::red);
   m.function<&total>("overload", "numbers");

@@ -22,6 +22,7 @@ UNDECLARED = {"__doc__", "__module__", "__signature__", "__slots__", "__abstract
 # mypy checks these lines against the stub, and they then run against the module.
 USES = """
 from typing import assert_type
+import ilk
 from python_stubs import town
 
 def gives(value: object, expected: type) -> None:
@@ -37,6 +38,7 @@ gives(assert_type(town.Hider().town(1), town.Point), town.Point)
 gives(assert_type(town.Avenue().visit(), str), str)
 gives(assert_type(town.sums.total(range(3)), int), int)
 assert assert_type(town.find_point(), town.Point | None) is None
+town.double_it(ilk.ref(2))
 
 street = town.Street.make()
 street.corners = [town.Point(3, 4)]
@@ -55,6 +57,7 @@ MISUSES = [
     "town.Street.lanes = 3",
     "town.Street().corners = [1]",
     "town.paint(label=1)",
+    "town.double_it(2)",
     "town.sort_of([])",
 ]
 

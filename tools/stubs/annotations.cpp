@@ -58,9 +58,10 @@ Strings Annotations::imports() const {
 std::string Annotations::given(const Type& type) { return spell(type, false); }
 
 std::string Annotations::taken(PassedType passed) {
-  // A container that the callee may change must be a C++ one, as a converted copy would lose the change.
-  const bool is_changed = passed.passing == Passing::reference && passed.type->elem();
-  return spell(*passed.type, !is_changed);
+  const Type& type = *passed.type;
+  if (passed.passing != Passing::reference) return spell(type, true);
+  // What the callee may change must be a C++ object, as a converted copy would lose the change.
+  return type.is_scalar() || type.kind() == Kind::string ? from_ilk("ref") : given(type);
 }
 
 std::string Annotations::spell_container(const Type& type, bool is_taken) {
