@@ -8,9 +8,9 @@ import ilk
 yaml: Any = ilk.load(sys.argv[1]).YAML
 
 team = yaml.Load("{name: Brewers, city: Milwaukee, primes: [2, 3, 5, 7, 11]}")
-assert getattr(team["city"], "as<std::string>")() == "Milwaukee"
+assert team["city"].as_std_string() == "Milwaukee"
 assert team["primes"].IsSequence()
-assert [getattr(prime, "as<int>")() for prime in team["primes"]] == [2, 3, 5, 7, 11]
+assert [prime.as_int() for prime in team["primes"]] == [2, 3, 5, 7, 11]
 
 out = yaml.Emitter()
 out << yaml.BeginSeq << "eggs" << "bread" << "milk" << yaml.EndSeq

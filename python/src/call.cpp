@@ -68,6 +68,8 @@ void pass_all(Conversion& conversion, const Plan& plan, const CallArguments& arg
     const bool is_kept = passage.is_kept || passage.way == Passage::Way::given ||
                          (passage.way == Passage::Way::pointed && !passage.parameter->metadata->find<Keep>() &&
                           is_user_data(arguments.values[at], *passage.parameter->type));
+    if (passage.is_viewed)
+      conversion.viewed.insert(conversion.viewed.end(), conversion.referents.begin() + kept, conversion.referents.end());
     if (!is_kept) conversion.referents.resize(kept);
     if (is_global_listener(overload, passage, arguments.values[at]))
       conversion.referents.emplace_back(arguments.values[at]);
@@ -125,8 +127,13 @@ Owned call(Function& function, const CallArguments& arguments, const CallHooks& 
   conversion.unpin();
 
   Value value = std::move(result).value();
-  if (!overload.is_constructor())
-    return hooks.finish ? hooks.finish(std::move(value), sources) : to_python(std::move(value), sources);
+  if (!overload.is_constructor()) {
+    Owned given = hooks.finish ? hooks.finish(std::move(value), sources) : to_python(std::move(value), sources);
+    if (Instance* view = conversion.viewed.empty() ? nullptr : as_instance(given.get())) {
+      for (const Owned& each : conversion.viewed) keep_at(view, each.get(), false, each.get());
+    }
+    return given;
+  }
   Owned made = hooks.finish ? hooks.finish(std::move(value), sources) : made_here(std::move(value));
   keep_all(&instance_at(made.get()), conversion.referents);
   if (conversion.calls_back) mark_calling_back(instance_at(made.get()));

@@ -84,6 +84,8 @@ class Conversion {
 
   /// The Python objects that the converted values point to. Whatever stores those values must keep them.
   std::vector<Owned> referents;
+  /// Those that only the result of a call must keep.
+  std::vector<Owned> viewed;
   /// Whether C++ has been given something that leads back to Python.
   bool calls_back = false;
 

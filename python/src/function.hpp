@@ -20,6 +20,7 @@ struct Passage {
   std::uint64_t key;  // Of the arguments that the plan is for.
   const Parameter* parameter;
   Way way = Way::natural;
+  bool is_viewed = false;  // The result may point into it.
   bool is_kept = false;  // By the receiver, or by the object that is constructed.
 };
 

@@ -39,6 +39,13 @@ bool is_kept_by_default(const Overload& overload, const Parameter& parameter) {
   return !overload.is_static && !overload.is_const && is_raw_pointer(type) && !type.is_elem_const();
 }
 
+/// Whether a result may be a view, such as a range or a slice of text. With no destructor, it can have made no copy.
+bool may_be_view(PassedType result) {
+  const Type& type = *result.type;
+  return result.passing == Passing::value && is_class(type) && !is_tuple(type) && !type.lifecycle().destroy &&
+         type.size() > sizeof(void*) && holds_pointers(type);
+}
+
 /// The arguments of one call, against the overloads of one function.
 class Planner {
  public:
@@ -73,6 +80,9 @@ class Planner {
       if (sort != Sort::instance && passage.way != Way::pointed &&
           (is_referred_to || (is_borrowed_text && (passage.is_kept || sort == Sort::loose))))
         passage.way = Way::lasting;
+      const bool is_own_text = sort == Sort::text && is_borrowed_text;
+      passage.is_viewed = (is_own_text || sort == Sort::loose) && !overload.is_constructor() && may_be_view(overload.result);
+      if (passage.is_viewed && is_own_text) passage.way = Way::lasting;
       views.push_back(view_for(at, passage.way, parameter));
     }
     Result<Choice> choice = Choice::among({{&overload}}, receiver_, {views, names_});

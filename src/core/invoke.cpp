@@ -158,7 +158,7 @@ Raw lend_span(Raw span, const CallSite& site) {
   return lenders.lend(place_of(span));
 }
 
-/// Whether a class that has just been constructed may be a view of what was converted for it: one with no destructor
+/// Whether a class that a call has just made may be a view of what was converted for it: one with no destructor
 /// cannot have made a copy on the heap.
 bool may_view_temporaries(const Type& type, const CallSite& site) {
   const auto is_viewable = [](Raw value) {
@@ -166,6 +166,19 @@ bool may_view_temporaries(const Type& type, const CallSite& site) {
   };
   return site.temporaries && !type.lifecycle().destroy && type.align() >= alignof(void*) &&
          std::ranges::any_of(site.temporaries->values(), is_viewable);
+}
+
+/// Whether one of the words of the new `object` points into text that was converted for the call.
+bool views_temporary_text(Raw object, const CallSite& site) {
+  const auto* bytes = static_cast<const char*>(pointer(place_of(object).payload));
+  return std::ranges::any_of(site.temporaries->values(), [&](Raw value) {
+    if (value.type() != type_of<std::string>()) return false;
+    const std::string_view text = text_at(place_of(value));
+    for (std::size_t at = 0; at + sizeof(void*) <= object.type().size(); at += sizeof(void*)) {
+      if (load_scalar(bytes + at, sizeof(void*)) - word(text.data()) <= text.size()) return true;
+    }
+    return false;
+  });
 }
 
 /// The counted `object`, keeping the call's temporaries alive. Takes over the reference.
@@ -200,7 +213,8 @@ Raw invoke(const Overload& overload, void* self, const IlkWord* words, std::size
   const Raw result = blank.finish();
   if (points_to_object(*type)) return unwrap(result);
   if (type->kind() == Kind::slice && type->is_borrowing()) return lend_span(result, site);
-  if (overload.is_constructor() && may_view_temporaries(*type, site)) return keep_temporaries(result, site);
+  if (may_view_temporaries(*type, site) && (overload.is_constructor() || (is_class(*type) && views_temporary_text(result, site))))
+    return keep_temporaries(result, site);
   const bool is_opened = *type == type_of<std::string_view>() || type->kind() == Kind::interface;
   return is_opened ? present(place_of(Value::adopt(result).raw()), nullptr) : result;
 }

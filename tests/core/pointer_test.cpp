@@ -55,6 +55,7 @@ std::size_t join(const char* const* words, int count) {
 double last_x(const Point* points, int count) { return points[count - 1].x; }
 int second(const char*, int number) { return number; }
 int resize(Canvas*, int size) { return size; }
+Piece piece_of(const std::string& text) { return text; }
 std::string quote(Piece piece) { return piece.text(); }
 int open(Mode mode) { return mode; }
 int each(int (*visit)(int, void*), void* user) { return visit(1, user) + visit(2, user); }
@@ -76,7 +77,7 @@ ILK_MODULE(pointers, m) {
   m.function<&pointer_test::write>("write", "out", "out_len").function<&pointer_test::copy>("copy", "text", "length");
   m.function<&between>("between", "text", "text_end").function<&join>("join", "words", "count");
   m.function<&last_x>("last_x", "points", "count").function<&second>("font", "name", "size");
-  m.function<&resize>("resize", "canvas", "size").function<&quote>("quote").function<&pointer_test::open>("open");
+  m.function<&resize>("resize", "canvas", "size").function<&quote>("quote").function<&piece_of>("piece_of").function<&pointer_test::open>("open");
   m.function<&sum>("noted", "values", ilk::parameter("k", ilk::length_of("values")));
   m.function<&second>("unrelated", "text", ilk::parameter("length", ilk::not_a_length()));
   m.function<&each>("each").function<&mixed>("mixed").function<&quietly>("quietly");
@@ -186,6 +187,7 @@ TEST_F(Pointers, AViewKeepsWhatWasConvertedForIt) {
   const ilk::Value piece = make("Piece", std::string_view(long_text));
   EXPECT_EQ(as<std::string>(module.call("quote", std::string_view(long_text))), long_text);
   EXPECT_EQ(as<std::string>(piece.call("text")), long_text);
+  EXPECT_EQ(as<std::string>(module.call("piece_of", std::string_view(long_text)).value().call("text")), long_text);
 }
 
 TEST_F(Pointers, AnEnumWithAnOrOperatorTakesUnions) {

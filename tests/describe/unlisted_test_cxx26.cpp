@@ -116,6 +116,7 @@ template <class T>
 struct Scale {
   T factor;
 
+  friend Scale operator+(Scale scale, long steps) { return {scale.factor + static_cast<T>(steps)}; }
   constexpr T odd_part() const { return factor % 2; }
 };
 template <class T>
@@ -232,6 +233,7 @@ TEST_F(Unlisted, AnInstanceComesWithTheOperatorsThatApplyToIt) {
   EXPECT_EQ(a.call("operator+", a)->get<float>("y").value(), 4);
   EXPECT_EQ(module.call("unlisted::operator*", 3.0f, a)->get<float>("y").value(), 6);
   EXPECT_EQ(make("unlisted::Zoom", 5).call("operator*", a)->get<float>("y").value(), 10);
+  EXPECT_EQ(make("unlisted::Zoom", 5).call("operator+", 2L)->get<float>("factor").value(), 7);
   a.call("operator+=", make("unlisted::Vec2", 1, 1)).value();
   EXPECT_EQ(a.get<float>("y").value(), 3);
   EXPECT_TRUE(fails(a.call("operator%", a), ErrorKind::no_such_member));

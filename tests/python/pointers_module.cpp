@@ -25,6 +25,13 @@ struct Gauge {
   int (*filter)(int) = nullptr;
 };
 
+struct Word {
+  std::string text() const { return {first, last}; }
+
+  const char *first, *last;
+};
+
+Word first_word(const char* text) { return {text, text + std::strcspn(text, " ")}; }
 void divide(int a, int b, int* quotient, int& remainder) { *quotient = a / b, remainder = a % b; }
 void halve(float* value) { *value /= 2; }
 void shout(std::string& text) { text += "!"; }
@@ -67,6 +74,8 @@ ILK_MODULE(pointers, m) {
       .field<&Gauge::watched>("watched")
       .field<&Gauge::user>("user")
       .field<&Gauge::filter>("filter");
+  m.type<Word>("Word").method<&Word::text>("text");
+  m.function<&first_word>("first_word");
   m.function<&divide>("divide").function<&halve>("halve").function<&shout>("shout").function<&name_of>("name_of");
   m.function<ilk::overload<int*>(&kind)>("kind").function<ilk::overload<std::string*>(&kind)>("kind");
   m.function<&origin>("origin").function<&sum>("sum", "values", "count");

@@ -90,18 +90,16 @@ class OperatorSearch {
     const bool has_bits = !is_floating_point_type(element);  // A template may offer them anyway, and not compile.
     add_arithmetic(self_, has_bits);
     if (!is_void_type(element)) add_arithmetic(element, has_bits);
-    if (!with_templates_) {
-      for (const info number : {^^int, ^^float, ^^double}) add_arithmetic(number, has_bits);
+    // clang-format off
+    add(^^Negate, {self_});
+    if (has_bits) add(^^Complement, {self_});
+    add(^^ShiftLeft, {^^std::ostream&, self_});
+    add(^^ShiftRight, {^^std::istream&, add_lvalue_reference(type_)});
+    with_templates_ = false;  // A template would take every number.
+    for (const info number : {^^int, ^^long, ^^unsigned long, ^^float, ^^double}) {
+      if (number != element) add_arithmetic(number, has_bits);
     }
-    add(^^Negate, {
-                      self_});
-    if (has_bits)
-      add(^^Complement, {
-                            self_});
-    add(^^ShiftLeft, {
-                         ^^std::ostream&, self_});
-    add(^^ShiftRight, {
-                          ^^std::istream&, add_lvalue_reference(type_)});
+    // clang-format on
     return keep_list(elements(found_));
   }
 
@@ -164,9 +162,8 @@ class OperatorSearch {
     for (const info operand : operands) {
       const bool is_own = remove_cvref(operand) == type_;
       const bool stays = with_templates_ || (!is_own && !is_arithmetic_type(operand));
-      arguments.add(stays ? operand
-                          : substitute(is_own ? ^^Disguised : ^^Exactly, {
-                                                                             operand}));
+      const info disguise = is_own ? ^^Disguised : ^^Exactly;
+      arguments.add(stays ? operand : substitute(disguise, {operand}));
     }
     return extract<bool>(arguments.substitute_into(^^Declared));
   }
