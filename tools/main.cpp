@@ -57,7 +57,7 @@ void add_build(CLI::App& app, Request& request) {
   command->add_option("-o,--output", request.output, "The module to write")->required()->option_text("FILE");
   add_list("--from", request.from, "DIR", "Also describe the headers under DIR that they include");
   add_list("--namespace", request.namespaces, "NS", "Describe only what is in this namespace");
-  add_list("--type", request.types, "T", "Also describe this type, such as a template instance");
+  add_list("--type", request.types, "T", "Also describe this type, or this instance of a function template");
   add_list("--exclude", request.excluded, "NAME", "Leave out what has this qualified name");
   add_list("--with", request.sources, "FILE.cpp", "Add a source file, such as one with builder code");
   add_list("-I", request.include_folders, "DIR", "Look for headers here");

@@ -29,6 +29,7 @@ from ._errors import (
 from ._ilk import Object, without_gil
 from ._json import from_json, to_json
 from ._packages import load_as
+from ._pointers import ref
 
 __all__ = [
     "AmbiguousError",
@@ -53,6 +54,7 @@ __all__ = [
     "from_json",
     "load",
     "load_as",
+    "ref",
     "to_json",
     "without_gil",
 ]

@@ -69,7 +69,8 @@ void pass_all(Conversion& conversion, const Plan& plan, const CallArguments& arg
                          (passage.way == Passage::Way::pointed && !passage.parameter->metadata->find<Keep>() &&
                           is_user_data(arguments.values[at], *passage.parameter->type));
     if (passage.is_viewed)
-      conversion.viewed.insert(conversion.viewed.end(), conversion.referents.begin() + kept, conversion.referents.end());
+      conversion.viewed.insert(conversion.viewed.end(), conversion.referents.begin() + kept,
+                               conversion.referents.end());
     if (!is_kept) conversion.referents.resize(kept);
     if (is_global_listener(overload, passage, arguments.values[at]))
       conversion.referents.emplace_back(arguments.values[at]);

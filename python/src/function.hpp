@@ -21,7 +21,7 @@ struct Passage {
   const Parameter* parameter;
   Way way = Way::natural;
   bool is_viewed = false;  // The result may point into it.
-  bool is_kept = false;  // By the receiver, or by the object that is constructed.
+  bool is_kept = false;    // By the receiver, or by the object that is constructed.
 };
 
 /// The overload that arguments of certain sorts and names mean, and how each of them is passed.

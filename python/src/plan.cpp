@@ -81,7 +81,8 @@ class Planner {
           (is_referred_to || (is_borrowed_text && (passage.is_kept || sort == Sort::loose))))
         passage.way = Way::lasting;
       const bool is_own_text = sort == Sort::text && is_borrowed_text;
-      passage.is_viewed = (is_own_text || sort == Sort::loose) && !overload.is_constructor() && may_be_view(overload.result);
+      passage.is_viewed =
+          (is_own_text || sort == Sort::loose) && !overload.is_constructor() && may_be_view(overload.result);
       if (passage.is_viewed && is_own_text) passage.way = Way::lasting;
       views.push_back(view_for(at, passage.way, parameter));
     }

@@ -213,7 +213,8 @@ Raw invoke(const Overload& overload, void* self, const IlkWord* words, std::size
   const Raw result = blank.finish();
   if (points_to_object(*type)) return unwrap(result);
   if (type->kind() == Kind::slice && type->is_borrowing()) return lend_span(result, site);
-  if (may_view_temporaries(*type, site) && (overload.is_constructor() || (is_class(*type) && views_temporary_text(result, site))))
+  if (may_view_temporaries(*type, site) &&
+      (overload.is_constructor() || (is_class(*type) && views_temporary_text(result, site))))
     return keep_temporaries(result, site);
   const bool is_opened = *type == type_of<std::string_view>() || type->kind() == Kind::interface;
   return is_opened ? present(place_of(Value::adopt(result).raw()), nullptr) : result;

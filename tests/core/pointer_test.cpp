@@ -77,7 +77,10 @@ ILK_MODULE(pointers, m) {
   m.function<&pointer_test::write>("write", "out", "out_len").function<&pointer_test::copy>("copy", "text", "length");
   m.function<&between>("between", "text", "text_end").function<&join>("join", "words", "count");
   m.function<&last_x>("last_x", "points", "count").function<&second>("font", "name", "size");
-  m.function<&resize>("resize", "canvas", "size").function<&quote>("quote").function<&piece_of>("piece_of").function<&pointer_test::open>("open");
+  m.function<&resize>("resize", "canvas", "size")
+      .function<&quote>("quote")
+      .function<&piece_of>("piece_of")
+      .function<&pointer_test::open>("open");
   m.function<&sum>("noted", "values", ilk::parameter("k", ilk::length_of("values")));
   m.function<&second>("unrelated", "text", ilk::parameter("length", ilk::not_a_length()));
   m.function<&each>("each").function<&mixed>("mixed").function<&quietly>("quietly");
