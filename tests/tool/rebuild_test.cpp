@@ -90,6 +90,7 @@ TEST(Rebuild, HappensOnlyIfAnInputHasChanged) {
   ASSERT_THAT(build({}), HasSubstr("wrote box.so"));
   EXPECT_EQ(build({}), "ilk: box.so is up to date\n");
   const ilk::Module box = ilk::load(folder / "box.so").value();
+  EXPECT_TRUE(box.is_reloadable());
   EXPECT_EQ(box.type("Box").value().create().value().get<int>("size").value(), 6);
 
   EXPECT_FALSE(is_current_with("late/size.hpp", "#define SIZE 4"));
