@@ -14,6 +14,7 @@ from native import NativeSuite
 from suite import BenchError, Row
 
 ROOTS = {"twitter": "Twitter", "citm_catalog": "Catalog", "canada": "Canada"}
+OTHER_SHAPES = ["read_small", "write_small", "read_large", "write_large", "read_reversed"]
 
 
 @dataclass
@@ -21,7 +22,7 @@ class JsonSuite(NativeSuite):
     data: Path
 
     def workloads(self) -> Sequence[str]:
-        return [f"{action}_{name}" for action in ("read", "write", "py_read") for name in ROOTS]
+        return [f"{action}_{name}" for action in ("read", "write", "py_read") for name in ROOTS] + OTHER_SHAPES
 
     def run(self, workloads: Sequence[str]) -> Iterator[Row]:
         if missing := [file for name in ROOTS if not (file := self._file(name)).is_file()]:

@@ -22,14 +22,44 @@ std::string with_key(std::string text, std::string_view from, std::string_view t
   return text;
 }
 
+std::string file(const std::string& name) {
+  ilk::load(ILK_BENCH_CORPUS).value();
+  const char* folder = std::getenv("ILK_DATA");
+  std::ostringstream contents;
+  contents << std::ifstream(std::string(folder ? folder : ".") + "/json-bench/" + name + ".json").rdbuf();
+  return contents.str();
+}
+
+/// twitter.json with its hundred statuses cut or repeated to `count`.
+std::string twitter_of(std::size_t count) {
+  corpus::Twitter twitter = ilk::json::read<corpus::Twitter>(file("twitter")).value();
+  const auto statuses = std::exchange(twitter.statuses, {});
+  for (std::size_t i = 0; i < count; ++i) twitter.statuses.push_back(statuses[i % statuses.size()]);
+  return ilk::json::write(ilk::View(twitter), {.indent = 2}).value();
+}
+
+/// Puts the keys of every object in a document into the opposite order.
+void reverse_keys(const ilk::Value& value) {
+  if (const auto array = ilk::Array::from(value)) {
+    for (const ilk::View element : *array) reverse_keys(ilk::Value(element));
+  } else if (const auto dict = ilk::Dict::from(value)) {
+    std::vector<std::pair<ilk::Value, ilk::Value>> entries;
+    for (const auto& [key, item] : *dict) entries.emplace(entries.begin(), ilk::Value(key), ilk::Value(item));
+    dict->clear().value();
+    for (const auto& [key, item] : entries) reverse_keys(item), dict->put(key, item).value();
+  }
+}
+
+std::string reversed(const std::string& text) {
+  const ilk::Value document = ilk::json::read<ilk::Value>(text).value();
+  reverse_keys(document);
+  return ilk::json::write(document, {.indent = 2}).value();
+}
+
 template <class T>
 struct Document {
-  explicit Document(const std::string& name) {
-    ilk::load(ILK_BENCH_CORPUS).value();
-    const char* folder = std::getenv("ILK_DATA");
-    std::ostringstream contents;
-    contents << std::ifstream(std::string(folder ? folder : ".") + "/json-bench/" + name + ".json").rdbuf();
-    peer_text = with_key(contents.str(), R"("protected":)", R"("Protected":)");
+  explicit Document(const std::string& contents) {
+    peer_text = with_key(contents, R"("protected":)", R"("Protected":)");
     text = with_key(peer_text, R"("Protected":)", R"("protected":)");
     peer::read(peer_text, expected);
   }
@@ -90,9 +120,9 @@ void write_with_peer(benchmark::State& state, const Document<T>& document) {
   measure(state, write, reads_back, {.items = write(0).size()});
 }
 
-#define JSON_ROWS(name, Root)                                     \
+#define JSON_ROWS(name, Root, text)                               \
   Document<corpus::Root>& name() {                                \
-    static Document<corpus::Root> document(#name);                \
+    static Document<corpus::Root> document(text);                 \
     return document;                                              \
   }                                                               \
   BENCH(read_##name, ilk) { read_with_ilk(state, name()); }       \
@@ -100,9 +130,12 @@ void write_with_peer(benchmark::State& state, const Document<T>& document) {
   BENCH(write_##name, ilk) { write_with_ilk(state, name()); }     \
   BENCH(write_##name, simdjson) { write_with_peer(state, name()); }
 
-JSON_ROWS(twitter, Twitter)
-JSON_ROWS(citm_catalog, Catalog)
-JSON_ROWS(canada, Canada)
+JSON_ROWS(twitter, Twitter, file("twitter"))
+JSON_ROWS(citm_catalog, Catalog, file("citm_catalog"))
+JSON_ROWS(canada, Canada, file("canada"))
+JSON_ROWS(small, Twitter, twitter_of(0))
+JSON_ROWS(large, Twitter, twitter_of(3200))
+JSON_ROWS(reversed, Twitter, reversed(file("twitter")))
 
 }  // namespace
 }  // namespace bench
