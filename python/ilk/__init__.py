@@ -26,7 +26,7 @@ from ._errors import (
     RangeError,
     ReadOnlyError,
 )
-from ._ilk import Object, without_gil
+from ._ilk import Object, linked, without_gil
 from ._json import from_json, to_json
 from ._packages import load_as
 from ._pointers import ref
@@ -52,6 +52,7 @@ __all__ = [
     "Sequence",
     "Set",
     "from_json",
+    "linked",
     "load",
     "load_as",
     "ref",

@@ -1,7 +1,6 @@
 // The special methods that a class gets from its operators and its conventional members.
 #include "classes.hpp"
 
-#include <compare>
 #include <sstream>
 
 #include "function.hpp"
@@ -22,9 +21,9 @@ std::optional<int> sign_of(View order) {
   if (is_integer(order.kind())) return (order.as<long>().value() > 0) - (order.as<long>().value() < 0);
   if (!order.type().name().ends_with("_ordering") || order.type().size() != 1)
     raise(PyExc_TypeError, "operator<=> gave a " + std::string(order.type().name()) + ", which is no ordering");
-  std::partial_ordering partial = std::partial_ordering::unordered;  // The three orderings share one representation.
-  std::memcpy(static_cast<void*>(&partial), order.address(), 1);
-  return partial == std::partial_ordering::unordered ? std::nullopt : std::optional((partial > 0) - (partial < 0));
+  // Each is one byte. Versions of libstdc++ differ only in the value that means unordered.
+  const int sign = *static_cast<const signed char*>(order.address());  // NOLINT(bugprone-signed-char-misuse)
+  return sign >= -1 && sign <= 1 ? std::optional(sign) : std::nullopt;
 }
 
 Owned compare_three_way(const std::string& name, const Owned& function, Operands operands) {

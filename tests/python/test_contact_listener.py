@@ -4,9 +4,8 @@ import os
 import subprocess
 from pathlib import Path
 
-import pytest
-
 import ilk
+import pytest
 
 pytestmark = pytest.mark.skipif("ILK_TEST_TOOL" not in os.environ, reason="ilk build needs GCC 16")
 

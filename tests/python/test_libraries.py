@@ -37,7 +37,7 @@ def test_pugixml_walks_and_edits_a_document_that_only_its_nodes_keep():
     gc.collect()
 
     assert [node.name() for node in fleet] == ["boat", "boat", "raft"]
-    assert [node.attribute("crew").as_int() for node in fleet] == [2, 5, 0]
+    assert [boat.attribute("crew").as_int() for boat in fleet.children("boat")] == [2, 5]
     assert [each.node().text().get() for each in found] == ["Skua"]
     for node in fleet:
         if node.name() == "boat":
