@@ -30,6 +30,7 @@ from ._ilk import Object, linked, without_gil
 from ._json import from_json, to_json
 from ._packages import load_as
 from ._pointers import ref
+from ._reload import has_changed, migrate, reload
 
 __all__ = [
     "AmbiguousError",
@@ -52,10 +53,13 @@ __all__ = [
     "Sequence",
     "Set",
     "from_json",
+    "has_changed",
     "linked",
     "load",
     "load_as",
+    "migrate",
     "ref",
+    "reload",
     "to_json",
     "without_gil",
 ]
