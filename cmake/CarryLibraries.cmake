@@ -3,6 +3,10 @@
 # Each keeps its soname, so a process that has loaded one already goes on with that copy. SQLite relies on this: two
 # copies in one process would cancel each other's file locks. The C and C++ run-time libraries are the host's.
 
+if(POLICY CMP0207)
+  cmake_policy(SET CMP0207 NEW)
+endif()
+
 set(folder "${CMAKE_INSTALL_PREFIX}/${folder}")
 file(GLOB ours "${folder}/libilk*")
 file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${ours} RESOLVED_DEPENDENCIES_VAR libraries
