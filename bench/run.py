@@ -4,44 +4,17 @@ import argparse
 import os
 import subprocess
 import sys
-import tomllib
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from comparison import compare
 from describing import DescribingSuite
 from documents import JsonSuite
 from native import CPythonSuite, NativeSuite
+from publish import publish
 from scripting import ScriptingSuite
-from suite import BenchError, Row, Suite
+from suite import BenchError, Suite
 
-TARGETS = Path(__file__).with_name("targets.toml")
 DATA = os.environ.get("ILK_DATA", Path(__file__).resolve().parents[2] / "shared" / "data")
-
-C_EXTRA_NS = 2  # How much longer than from C++ an operation may take through the C API.
-
-
-def is_ours(row: Row) -> bool:
-    return row.peer == "ilk" or row.peer.startswith("ilk_")
-
-
-def summary(rows: Sequence[Row]) -> Iterator[str]:
-    """Compares each of our rows with its target's peer, or else with the best peer that is not the floor."""
-    targets = tomllib.loads(TARGETS.read_text())
-    for ours in filter(is_ours, rows):
-        peers = {row.peer: row.cost for row in rows if row.workload == ours.workload and not is_ours(row)}
-        peers.pop("floor", None)
-        if not peers:
-            continue
-        if ours.peer == "ilk_c":
-            extra = ours.value - next(row.value for row in rows if (row.workload, row.peer) == (ours.workload, "ilk"))
-            verdict = f"target {C_EXTRA_NS} ns  {'met' if extra <= C_EXTRA_NS else 'SHORT'}"
-            yield f"{ours.workload:26}{ours.peer:12}{extra:+5.1f}ns {'ilk':15}{verdict}"
-            continue
-        target = targets.get(ours.workload)
-        peer = target["peer"] if target else min(peers, key=peers.__getitem__)
-        ratio = peers[peer] / ours.cost
-        verdict = f"target {target['ratio']:3g}x  {'met' if ratio >= target['ratio'] else 'SHORT'}" if target else ""
-        yield f"{ours.workload:26}{ours.peer:12}{ratio:6.2f}x {peer:15}{verdict}".rstrip()
 
 
 def positive(text: str) -> int:
@@ -57,6 +30,7 @@ def argument_parser() -> argparse.ArgumentParser:
     parser.add_argument("--repetitions", type=positive, default=150, help="short runs to take the best of (150)")
     parser.add_argument("--classes", type=positive, default=100, help="classes for the cost of describing (100)")
     parser.add_argument("--data", type=Path, default=DATA, help="the folder that has json-bench/ (../shared/data)")
+    parser.add_argument("--publish", action="store_true", help="write the figures into docs/performance.md")
     parser.add_argument("--build-dir", type=Path, required=True, help=argparse.SUPPRESS)
     return parser
 
@@ -64,6 +38,8 @@ def argument_parser() -> argparse.ArgumentParser:
 def main() -> None:
     parser = argument_parser()
     options = parser.parse_intermixed_args()
+    if options.publish and options.workloads:
+        parser.error("--publish needs a run of every workload")
     suites: list[Suite] = [
         NativeSuite(options.build_dir, options.repetitions),
         CPythonSuite(options.build_dir, options.repetitions),
@@ -86,7 +62,14 @@ def main() -> None:
             for row in suite.run(chosen):
                 print(row.workload, row.peer, f"{row.value:.3f}", row.unit, sep="\t", flush=True)
                 rows.append(row)
-    print("", *summary(rows), sep="\n", file=sys.stderr)
+
+    comparisons = list(compare(rows))
+    print(f"\n{'workload':26}{'':12}{'outcome':>9} {'against':15}target", file=sys.stderr)
+    for each in comparisons:
+        line = f"{each.ours.workload:26}{each.ours.peer:12}{each.outcome:>9} {each.peer.peer:15}{each.verdict}"
+        print(line.rstrip(), file=sys.stderr)
+    if options.publish:
+        publish(comparisons)
 
 
 if __name__ == "__main__":
