@@ -9,6 +9,7 @@
 #include "core/binary.hpp"
 #include "core/immortal.hpp"
 #include "module/matching.hpp"
+#include "module/moves.hpp"
 #include "reflect/copier.hpp"
 
 namespace ilk {
@@ -29,17 +30,25 @@ bool refers_to_old_code(Raw place, std::size_t count) {
 bool is_choice(const Type& type) { return type.kind() == Kind::optional || type.kind() == Kind::variant; }
 bool is_borrowed_data(const Type& type) { return type.is_borrowing() && type.kind() != Kind::func; }
 
-/// Where a raw pointer, a C string or a view points; 0 if to nothing.
-IlkWord borrowed_address(Raw place) {
-  return place.type().is_scalar() ? load_scalar(place) : length_of(place) == 0 ? 0 : viewed_by(place).address;
+/// The standard classes that have no description, and are raw pointers in all but name.
+bool is_disguised_pointer(const Type& type) {
+  const std::size_t arguments = type.name().find('<');
+  if (type.kind() != Kind::opaque || arguments == std::string_view::npos) return false;
+  const std::string_view name = type.name().substr(0, arguments);
+  return name == "std::reference_wrapper" ||
+         ((name.starts_with("std::") || name.starts_with("__gnu_cxx::")) && name.ends_with("iterator"));
 }
 
-/// The address of the one `part` of `whole`, which may be all of it; 0 if there is no such one. A void part is the
-/// start.
-IlkWord part_of(Raw whole, const Type& part) {
-  if (whole.type() == part || part.kind() == Kind::none) return whole.payload;
-  const Upcast* upcast = is_class(whole.type()) ? table_of(whole.type()).find_ancestor(part) : nullptr;
-  return upcast && !upcast->is_repeated ? word((*upcast)(static_cast<char*>(pointer(whole.payload)))) : 0;
+/// Whether the class of this raw pointer may well free its target, which the old and the new object would then both do.
+/// That is so if only a destructor of its own explains why it has one, or if it has any and the target is a buffer.
+bool may_be_freed(Plans& plans, const Declaration* field, const Type& raw_pointer) {
+  const auto has_destructor = [](const Type* type) { return type->lifecycle().destroy != nullptr; };
+  if (!field || !raw_pointer.is_scalar() || !has_destructor(field->owner)) return false;
+  const Type* target = raw_pointer.elem();
+  if (raw_pointer.kind() == Kind::string || raw_pointer.is_elem_const()) return false;
+  if (target && target->is_scalar()) return true;
+  return !field->owner->is_polymorphic() && TypeState::of(*field->owner).key &&
+         std::ranges::none_of(plans.of(*field->owner).fields, has_destructor, &StateField::type);
 }
 
 [[noreturn]] void refuse_change(const Type& to, const Type& from) {
@@ -53,8 +62,8 @@ class Migrator final : public Copier {
   std::vector<Error> losses;
 
  private:
-  /// An old place and the new one.
-  struct Move {
+  /// A raw pointer or a view, in the old value and in the new.
+  struct Borrow {
     Raw target;
     Raw source;
     const Declaration* field = nullptr;
@@ -70,7 +79,7 @@ class Migrator final : public Copier {
   bool copies_itself(const Type& type) override {
     const auto [known, is_new] = copies_itself_.try_emplace(&type, false);
     bool& answer = known->second;
-    if (is_new && !type.is_borrowing() && type.kind() != Kind::func) answer = has_deep_copy(type, plans_.of(type));
+    if (is_new && !type.is_borrowing() && type.kind() != Kind::func && !is_disguised_pointer(type)) answer = has_deep_copy(type, plans_.of(type));
     return answer;
   }
 
@@ -121,7 +130,10 @@ class Migrator final : public Copier {
   }
 
   void finish_later(Raw begun, Raw source) override {
-    if (begun.type() == source.type() && copies_itself(source.type())) note_move(begun, source);
+    if (begun.type() == source.type() && copies_itself(source.type())) {
+      moves_.note(lasting(begun), source);
+      moves_.note_contents(lasting(begun), source);
+    }
     Copier::finish_later(begun, source);
   }
 
@@ -134,12 +146,16 @@ class Migrator final : public Copier {
 
   void fill(Raw target, Raw source) override {
     carry(target, source);
-    note_move(target, source);
+    moves_.note(lasting(target), source);
   }
 
   void carry(Raw target, Raw source) {
     const Type &to = target.type(), &from = source.type();
-    if (to == from && copies_itself(from)) return Copier::fill(target, source);
+    if (to == from && copies_itself(from)) {
+      Copier::fill(target, source);
+      return moves_.note_contents(lasting(target), source);
+    }
+    if (is_disguised_pointer(from)) return carry_disguised_pointer(source);
     if (is_borrowed_data(to) && is_borrowed_data(from)) return borrows_.push_back({target, source, context_.field});
     if (to.kind() == Kind::func && from.kind() == Kind::func) return carry_function(target, source);
     if (to.is_scalar() && from.is_scalar()) return store_scalar(target, source, nullptr);
@@ -147,14 +163,26 @@ class Migrator final : public Copier {
     if (to == from || (to.kind() == Kind::interface && from.kind() == Kind::interface))
       return Copier::fill(target, source);
     if (is_choice(to) || is_choice(from)) return carry_choice(target, source);
-    if (is_plain_data(from) && is_plain_data(to)) return static_cast<void>(checked(assign(target, source)));
+    if (is_plain_data(from) && is_plain_data(to)) return convert_whole(target, source);
     if (to.is_borrowing() || from.is_borrowing()) refuse_change(to, from);
     if (is_sequence(to) ? is_sequence(from) : is_keyed(to) && to.kind() == from.kind())
       return fill_container(target, source);
     if (to.kind() == Kind::pointer && from.kind() == Kind::pointer && may_point_alike(to, from))
       return fill_pointer(target, source);
     if (!is_plain_data(from)) refuse_change(to, from);
+    convert_whole(target, source);
+  }
+
+  void convert_whole(Raw target, Raw source) {
     checked(assign(target, source));
+    moves_.note_contents(lasting(target), source);
+  }
+
+  /// One that was never set means the same everywhere.
+  static void carry_disguised_pointer(Raw source) {
+    const std::string_view bytes(static_cast<const char*>(pointer(source.payload)), source.type().size());
+    if (bytes.find_first_not_of('\0') != std::string_view::npos)
+      checked(fail(ErrorKind::lifetime, {"a copy of this ", source.type(), " could refer to the old value"}));
   }
 
   /// Whether it holds no class, enum or pointer, so that the conversion routine can take it as a whole.
@@ -220,7 +248,7 @@ class Migrator final : public Copier {
     if (found != alternatives.end())
       return fill_alternative(target, static_cast<std::size_t>(found - alternatives.begin()) + 1, content);
     if (!is_plain_data(content.type())) refuse_change(to, content.type());
-    checked(assign(target, content));
+    convert_whole(target, content);
   }
 
   void carry_fields(Raw target, Raw source) {
@@ -259,7 +287,7 @@ class Migrator final : public Copier {
     const bool are_numbers = to.is_scalar() && from.is_scalar() && !to.is_borrowing() && !from.is_borrowing();
     if (!are_numbers && field->bit_width == 0 && old_field->bit_width == 0) return fill_later(target, source, field);
     if (!are_numbers) refuse_change(to, from);
-    if (old_field->bit_width == 0 && field->bit_width == 0) note_move(target, source);
+    if (old_field->bit_width == 0 && field->bit_width == 0) moves_.note(lasting(target), source);
     if (old_field->bit_width != 0)
       source = Raw::of(from, Raw::immediate, read_bit_field(*old_field, pointer(source.payload)));
     store_scalar(target, source, old_field);
@@ -279,77 +307,37 @@ class Migrator final : public Copier {
     std::memcpy(pointer(target.payload), pointer(source.payload), field.type->size());
   }
 
-  /// Remembers where a value went, for each raw pointer that points into it.
-  void note_move(Raw target, Raw source) {
-    const std::vector<IlkWord>& borrowed = hindsight_.borrowed;
-    if (borrowed.empty()) return;
-    const auto note = [&](Raw to, Raw from, std::size_t size) {
-      if (context_.will_move) to.payload = 0;
-      for (auto each = std::ranges::lower_bound(borrowed, from.payload);
-           each != borrowed.end() && *each - from.payload < size; ++each) {
-        moves_[*each].push_back({to, from});
-      }
-    };
-    const Type& type = source.type();
-    note(target, source, type.size());
-    if (target.type() != type || !copies_itself(type)) return;
-    // Its elements were copied along with it.
-    if (type.kind() == Kind::string) {
-      note(Raw::of(type_of<char>(), 0, word(text_at(target).data())),
-           Raw::of(type_of<char>(), 0, word(text_at(source).data())), length_of(source) + 1);
-    } else if (void* to = nullptr, *from = nullptr;
-               type.kind() == Kind::slice && find_data(target, to) && find_data(source, from)) {
-      note(Raw::of(*type.elem(), 0, word(to)), Raw::of(*type.elem(), 0, word(from)),
-           length_of(source) * type.elem()->size());
-    }
-  }
+  /// A place in the new value, with no address if it is yet to move.
+  [[nodiscard]] Raw lasting(Raw target) const { return context_.will_move ? Raw::of(target.type(), 0, 0) : target; }
 
   /// Raw pointers are never followed, but those that point into the value are made to point into the new one.
   bool settle() override {
     std::vector<IlkWord>& borrowed = hindsight_.borrowed;
     if (borrowed.empty()) {
-      for (const Move& borrow : borrows_) borrowed.push_back(borrowed_address(borrow.source));
+      for (const Borrow& borrow : borrows_) borrowed.push_back(borrowed_address(borrow.source));
       std::erase(borrowed, 0);
       std::ranges::sort(borrowed);
       borrowed.erase(std::ranges::unique(borrowed).begin(), borrowed.end());
       if (!borrowed.empty()) return false;
     }
-    for (const Move& borrow : borrows_) {
+    for (const Borrow& borrow : borrows_) {
       context_.field = borrow.field;
       const Raw failure = guarded_walk([&] { return point_anew(borrow.target, borrow.source), done(); });
-      if (failure.failed()) report(Error::adopt(failure));
+      if (!failure.failed()) continue;
+      report(Error::adopt(failure));
+      // An object that began as a copy has the old pointer.
+      if (borrowed_address(borrow.target) == borrowed_address(borrow.source)) reset_to_default(borrow.target);
     }
     return true;
   }
 
   void point_anew(Raw target, Raw source) {
-    const IlkWord address = borrowed_address(source);
-    if (address == 0) return reset_to_default(target);
-    const auto found = moves_.find(address);
-    if (found == moves_.end()) {
-      if (target.type() != source.type()) refuse_borrow(source);
-      return overwrite(target, source);
-    }
-    for (const Move& move : found->second) {
-      const IlkWord moved = new_address(move, address, target.type(), source.type());
-      if (moved == 0) continue;
-      if (target.type().is_scalar())
-        return static_cast<void>(std::memcpy(pointer(target.payload), &moved, sizeof moved));
-      if (target.type() != type_of<std::string_view>()) break;
-      *static_cast<std::string_view*>(pointer(target.payload)) = {static_cast<char*>(pointer(moved)),
-                                                                  length_of(source)};
-      return;
-    }
-    checked(fail(ErrorKind::lifetime, {"it points to a part of the old value whose new place is not known"}));
-  }
-
-  /// What a `to` must hold to mean what `address` did in a `from`. 0 if `move` does not tell.
-  static IlkWord new_address(const Move& move, IlkWord address, const Type& to, const Type& from) {
-    if (move.target.payload == 0) return 0;
-    if (move.target.type() == move.source.type() && to == from)
-      return move.target.payload + (address - move.source.payload);
-    if (!to.elem() || !from.elem()) return 0;
-    return part_of(move.source, *from.elem()) == address ? part_of(move.target, *to.elem()) : 0;
+    if (borrowed_address(source) == 0) return reset_to_default(target);
+    if (moves_.point_anew(target, source)) return;
+    if (target.type() != source.type()) refuse_borrow(source);
+    if (may_be_freed(plans_, context_.field, source.type()))
+      checked(fail(ErrorKind::lifetime, {"the destructors of both objects might free what it points to"}));
+    overwrite(target, source);
   }
 
   [[noreturn]] static void refuse_borrow(Raw source) {
@@ -377,8 +365,8 @@ class Migrator final : public Copier {
   std::unordered_map<const Type*, const Type*> newest_;
   std::unordered_map<const Type*, bool> copies_itself_;
   std::map<std::pair<const Type*, const Type*>, FieldMatch> matches_;
-  std::vector<Move> borrows_;
-  std::unordered_map<IlkWord, std::vector<Move>> moves_;  // By the address that a raw pointer holds.
+  std::vector<Borrow> borrows_;
+  Moves moves_{plans_, hindsight_.borrowed};
   std::set<std::tuple<const Declaration*, ErrorKind, const Type*>> noted_;
 };
 

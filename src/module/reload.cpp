@@ -41,7 +41,7 @@ Result<Module> put_in_service(Binary& binary, const Snapshot& snapshot, std::str
   lineage.generations.reserve(state.generation);
   const Recording* previous = lineage.generations.empty() ? nullptr : &lineage.generations.back()->recording;
   const Result<void> committed = state.recording.commit(state.origin, &binary, previous);
-  if (!committed) return committed.error();
+  if (!committed) return lineage.refusal.emplace(committed.error());
   lineage.generations.push_back(&state);
   return Module(state);
 }
@@ -51,8 +51,9 @@ Result<Module> load_generation(Lineage& lineage, std::string_view path) {
   std::optional<FileStamp> tried = lineage.tried;
   const Result<Snapshot> snapshot = take_snapshot(lineage.file, tried);
   auto lock = lock_registry();
-  lineage.tried = tried;
+  if (std::exchange(lineage.tried, tried) != tried) lineage.refusal.reset();
   if (!snapshot) return snapshot.error();
+  if (lineage.refusal) return *lineage.refusal;  // Each try would keep another copy mapped.
   if (!lineage.generations.empty() && lineage.generations.back()->digest == snapshot->digest)
     return Module(*lineage.generations.back());
   Binary& binary = add_binary(&lineage);

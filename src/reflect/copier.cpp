@@ -352,6 +352,9 @@ void Copier::begin_entry(const Task& task) {
   const bool is_plain = key.type() == task.source.type() && copies_itself(key.type());
   if (is_plain && has_stable_entries(type)) {
     const auto& operations = operations_of<IlkMapOperations>(type);
+    context_.will_move = true;  // A plain key is finished already, but a migration must hear that it moves.
+    finish_later(writable_place(key), task.source);
+    context_ = task.context;
     insert_entry({nullptr, task.target, expiring(key), context_, expiring(value)});
     void* inserted = operations.find(&operations, pointer(task.target.payload), pointer(task.source.payload));
     if (!inserted) checked(fail(ErrorKind::unsupported, {"a key of this ", type, " differs from itself"}));

@@ -2,11 +2,13 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
 #include <random>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -125,6 +127,38 @@ struct Plough {
   NEW(long blades = 3;)
 };
 
+/// Its views lead into containers that are copied in one piece.
+struct Ledger {
+  std::vector<std::string> buyers;
+  std::map<std::string, std::string> notes;
+  std::vector<int> sales;
+  std::string_view buyer, topic, note;
+  int* sale = nullptr;
+  std::list<int>::iterator chore;
+  std::list<int> chores;
+
+  void open() {
+    buyer = buyers.emplace_back(40, 'b');
+    const auto entry = notes.emplace(std::string(40, 't'), std::string(40, 'n')).first;
+    topic = entry->first;
+    note = entry->second;
+    sales = {1, 2};
+    sale = &sales[1];
+  }
+  void begin_chore() { chore = chores.insert(chores.end(), 1); }
+  [[nodiscard]] bool is_its_own() const {
+    return buyer.data() == buyers[0].data() && topic.data() == notes.begin()->first.data() &&
+           note.data() == notes.begin()->second.data() && sale == &sales[1];
+  }
+};
+
+struct Trough {
+  Trough() = default;
+  Trough(const Trough&) = delete;
+  ~Trough() { delete radio; }
+  Radio* radio = new Radio;
+};
+
 std::unique_ptr<Farm> make_farm() {
   auto farm = std::make_unique<Farm>();
   farm->hens.resize(3);
@@ -208,6 +242,12 @@ ILK_MODULE(farm, m) {
   m.type<Safe>("farm::Safe").field<&Safe::shown>("shown");
   m.type<Plough>("farm::Plough").constructor<std::string>("make").field<&Plough::make>("make")
       NEW(.field<&Plough::blades>("blades"));
+  m.type<Ledger>("farm::Ledger").field<&Ledger::buyers>("buyers").field<&Ledger::notes>("notes")
+      .field<&Ledger::sales>("sales").field<&Ledger::buyer>("buyer").field<&Ledger::topic>("topic")
+      .field<&Ledger::note>("note").field<&Ledger::sale>("sale").field<&Ledger::chore>("chore")
+      .field<&Ledger::chores>("chores").method<&Ledger::open>("open").method<&Ledger::begin_chore>("begin_chore")
+      .method<&Ledger::is_its_own>("is_its_own");
+  m.type<Trough>("farm::Trough").field<&Trough::radio>("radio");
   // clang-format on
   m.type<Spot>("farm::Spot").field<&Spot::x>("x").field<&Spot::y>("y").extension<&length>("length");
   m.type<Weather>("farm::Weather").field<&Weather::rain>("rain");

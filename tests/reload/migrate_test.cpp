@@ -94,6 +94,29 @@ TEST_F(Migrate, RawPointersFollowWhatTheValueOwnsAndNothingElse) {
   EXPECT_TRUE(ilk::migrate(farm, {.allow_loss = true})->get("favourite")->is_null());
 }
 
+TEST_F(Migrate, ViewsFollowTheContentsOfPlainContainers) {
+  const Value ledger = make("farm::Ledger");
+  ledger.call("open").value();
+  install(2);
+  EXPECT_TRUE(as<bool>(ilk::migrate(ledger).value().call("is_its_own")));
+}
+
+TEST_F(Migrate, AnIteratorIsALoss) {
+  const Value ledger = make("farm::Ledger");
+  ledger.call("begin_chore").value();
+  install(2);
+  EXPECT_TRUE(fails(ilk::migrate(ledger), ErrorKind::lifetime, {"farm::Ledger::chore:"}));
+}
+
+TEST_F(Migrate, APointerThatItsClassFreesIsNotShared) {
+  static_cast<void>(ilk::type_of<Radio*>());  // So the field's type is the same in every build.
+  const Value trough = make("farm::Trough");
+  install(2);
+  EXPECT_TRUE(fails(ilk::migrate(trough), ErrorKind::lifetime, {"farm::Trough::radio", "might free"}));
+  const Value migrated = ilk::migrate(trough, {.allow_loss = true}).value();
+  EXPECT_NE(as<Radio*>(migrated.get("radio")), as<Radio*>(trough.get("radio")));
+}
+
 TEST_F(Migrate, AnObjectOfARemovedClassIsALoss) {
   const Value farm = module.call("make_farm").value();
   module.call("add_dodo", farm).value();

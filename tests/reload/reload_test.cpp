@@ -137,6 +137,22 @@ TEST_F(Reload, ALayoutChangeInASharedClassIsRefused) {
   EXPECT_EQ(as<int>(module.call("forecast", Weather{5})), 10);
 }
 
+TEST_F(Reload, ARefusedFileIsMappedOnlyOnce) {
+  const auto mapped_copies = [] {
+    std::ifstream maps("/proc/self/maps");
+    std::size_t count = 0;
+    for (std::string line; std::getline(maps, line);) count += line.find(".farm.so.") != std::string::npos;
+    return count;
+  };
+  module.call("forecast", Weather{5}).value();
+  write("farm.so", bytes_of("farm_misfit"));
+  EXPECT_FALSE(ilk::reload(module));
+  const std::size_t before = mapped_copies();
+  EXPECT_TRUE(fails(ilk::reload(module), ErrorKind::bad_module, {"the layout of farm::Weather has changed"}));
+  EXPECT_GT(before, 0U);
+  EXPECT_EQ(mapped_copies(), before);
+}
+
 TEST_F(Reload, ReloadsRaceWithCallsAndMigrations) {
   std::atomic<bool> is_over = false;
   std::atomic<int> rounds = 0;
