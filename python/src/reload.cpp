@@ -36,6 +36,48 @@ Value value_to_migrate(PyObject* object, Conversion& conversion) {
   return base.dynamic().value().type() == base.type() ? base : base.copy().value();
 }
 
+using Positions = std::unordered_map<PyObject*, Py_ssize_t>;
+
+/// The position of the outermost object that `instance` is a part of, among those that are migrated.
+std::optional<Py_ssize_t> find_whole(Instance& instance, const Positions& positions) {
+  std::optional<Py_ssize_t> whole;
+  for (Instance* part = &instance; part->is_part(); part = &part->parent()) {
+    if (const auto found = positions.find(part->owner); found != positions.end()) whole = found->second;
+  }
+  return whole;
+}
+
+/// Only what a shared pointer leads to is still the same object in the copy of its whole.
+void refuse_if_parted(Instance& instance, const Positions& positions) {
+  if (!find_whole(instance, positions)) return;
+  const Type* slot = instance.slot;
+  while (slot->kind() == Kind::optional) slot = slot->elem();
+  if (slot->kind() == Kind::interface || (slot->kind() == Kind::pointer && !slot->has_shape(ILK_SHAPE_UNIQUE))) return;
+  raise(Error(ErrorKind::lifetime, "cannot migrate this " + std::string(instance.type().name()) +
+                                       ": it is part of another of the objects, and would become a separate copy"));
+}
+
+bool is_superseded(const Type& type) {
+  const Result<const Type&> now = newest(type);
+  return !now || *now != type;
+}
+
+/// Has `made` keep what `old` does, and the new versions of those, to which its raw pointers now lead.
+void keep_referents(Instance& made, Instance& old, const Positions& positions, PyObject* results) {
+  std::vector<Owned> referents, kept;
+  add_referents(old, referents);
+  for (Owned& referent : referents) {
+    Instance* instance = as_instance(referent.get());
+    std::optional<Py_ssize_t> successor = instance ? find_whole(*instance, positions) : std::nullopt;
+    if (const auto found = positions.find(referent.get()); !successor && found != positions.end())
+      successor = found->second;
+    if (successor) kept.emplace_back(PyList_GET_ITEM(results, *successor));
+    // Nothing new can point to an object of an old class, and keeping it would keep every generation's.
+    if (!successor || !instance || !is_superseded(instance->type())) kept.push_back(std::move(referent));
+  }
+  keep_all(&made, kept);
+}
+
 /// Migrates a tuple of instances and enumerators as one graph. Another tuple has the class that each is to have.
 Owned migrate_objects(PyObject*, PyObject* arguments) {
   PyObject *objects = nullptr, *classes = nullptr;
@@ -45,12 +87,13 @@ Owned migrate_objects(PyObject*, PyObject* arguments) {
   const Py_ssize_t count = PyTuple_GET_SIZE(objects);
   Conversion conversion;
   std::vector<Value> values;
-  std::vector<Owned> referents;
+  Positions positions;
+  for (Py_ssize_t at = 0; at < count; ++at) positions.emplace(PyTuple_GET_ITEM(objects, at), at);
   bool calls_back = false;
   for (PyObject* object : std::span(PySequence_Fast_ITEMS(objects), static_cast<std::size_t>(count))) {
     values.push_back(value_to_migrate(object, conversion));
     if (Instance* instance = as_instance(object)) {
-      add_referents(*instance, referents);
+      if (!allow_loss) refuse_if_parted(*instance, positions);
       calls_back |= is_calling_back(*instance);
     }
   }
@@ -71,11 +114,13 @@ Owned migrate_objects(PyObject*, PyObject* arguments) {
       made = checked(new_unmade(reinterpret_cast<PyTypeObject*>(subclass), nullptr, nullptr));
       construct_copy(instance_at(made.get()), value);
     }
-    if (Instance* instance = as_instance(made.get())) {
-      keep_all(instance, referents);
-      if (calls_back) mark_calling_back(*instance);
-    }
     checked(PyList_Append(results.get(), made.get()));
+  }
+  for (Py_ssize_t at = 0; at < count; ++at) {
+    Instance *made = as_instance(PyList_GET_ITEM(results.get(), at)), *old = as_instance(PyTuple_GET_ITEM(objects, at));
+    if (!made || !old) continue;
+    keep_referents(*made, *old, positions, results.get());
+    if (calls_back) mark_calling_back(*made);
   }
   return results;
 }

@@ -1,5 +1,6 @@
 import gc
 import os
+import weakref
 from pathlib import Path
 
 import ilk
@@ -101,6 +102,31 @@ def test_objects_in_containers_migrate_as_one_graph(old, rebuild):
     assert state["pens"][1].gates[0].number == 5
     assert state["again"] == (state["pens"][0], "text")
     assert (state["pens"][0].label, shared.number) == ("new", 0)
+
+
+def test_a_raw_pointer_keeps_the_new_version_of_its_target_and_not_the_old(old, rebuild):
+    farm, hen = old.farm.Farm(), old.farm.Hen(name="Ada")
+    farm.favourite = hen
+    rebuild(2)
+    new_farm, new_hen = ilk.migrate([farm, hen])
+    old_one, new_one = weakref.ref(hen), weakref.ref(new_hen)
+    del farm, hen, new_hen
+    gc.collect()
+    assert old_one() is None
+    assert new_one() is not None
+    assert new_farm.favourite.title == "Ada"
+
+
+def test_a_part_beside_its_whole_is_a_loss_unless_it_is_shared(old, rebuild):
+    farm, pen = old.make_farm(), old.farm.Pen()
+    pen.gates.append(old.farm.Pen())
+    rebuild(2)
+    with pytest.raises(ilk.LifetimeError, match="separate copy"):
+        ilk.migrate([farm, farm.hens[1]])
+    assert ilk.migrate([farm, farm.hens[1]], allow_loss=True)[1].eggs == 11
+    new_pen, gate = ilk.migrate([pen, pen.gates[0]])
+    gate.number = 5
+    assert new_pen.gates[0].number == 5
 
 
 def test_python_callables_and_objects_are_kept(old, rebuild):
