@@ -79,7 +79,8 @@ class Migrator final : public Copier {
   bool copies_itself(const Type& type) override {
     const auto [known, is_new] = copies_itself_.try_emplace(&type, false);
     bool& answer = known->second;
-    if (is_new && !type.is_borrowing() && type.kind() != Kind::func && !is_disguised_pointer(type)) answer = has_deep_copy(type, plans_.of(type));
+    if (is_new && !type.is_borrowing() && type.kind() != Kind::func && !is_disguised_pointer(type))
+      answer = has_deep_copy(type, plans_.of(type));
     return answer;
   }
 

@@ -31,7 +31,7 @@ struct ModuleState {
 struct Lineage {
   std::filesystem::path file;
   std::optional<FileStamp> tried = {};
-  std::optional<Error> refusal = {};  // Of the version that was tried, if it had been mapped by then.
+  std::optional<Error> refusal = {};                 // Of the version that was tried, if it had been mapped by then.
   std::vector<const ModuleState*> generations = {};  // Oldest first, and never empty once it can be found.
 };
 

@@ -27,6 +27,16 @@ void replace_with(void* target, const Value& value) {
   checked(construct_from(target, expiring(value)));
 }
 
+/// A default value that `delete` can end. It is made where it will stay, as its constructor may hand out `this`.
+Raw new_default(const Type& type) {
+  const IlkLifecycle& lifecycle = type.lifecycle();
+  const auto deallocate = [&](void* storage) { deallocate_as_new(type, storage); };
+  std::unique_ptr<void, decltype(deallocate)> storage(allocate_as_new(type), deallocate);
+  std::memset(storage.get(), 0, lifecycle.size);
+  if (lifecycle.construct) lifecycle.construct(&lifecycle, storage.get());
+  return Raw::of(type, 0, word(storage.release()));
+}
+
 /// Whether an entry can be found again by its key, and never moves.
 bool has_stable_entries(const Type& map) {
   const char* name = structure_of(map).template_name;
@@ -281,7 +291,9 @@ void Copier::fill_pointer(Raw target, Raw source) {
 Raw Copier::begin_for_sole_owner(Raw object, const Type& type) {
   if (!solely_owned_.insert({&object.type(), object.payload}).second)
     checked(fail(ErrorKind::lifetime, {"this ", object.type(), " owns itself"}));
-  const Value begun = begin(checked(check_whole(object)), type);
+  checked(check_whole(object));
+  if (type != object.type() && type.is_default_constructible() && !type.is_run_time_class()) return new_default(type);
+  const Value begun = begin(object, type);
   return checked(give_away(begun.view().movable().raw()));
 }
 

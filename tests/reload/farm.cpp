@@ -83,7 +83,7 @@ struct Link {
   ~Link() {
     while (next) next = std::move(next->next);
   }
-  NEW(long extra = 1;)
+  NEW(long extra = 1; Link* self = this;)
   long number = 0;
   std::unique_ptr<Link> next;
 };
@@ -229,7 +229,8 @@ ILK_MODULE(farm, m) {
   OLD(m.type<Dodo>("farm::Dodo").base<Animal>();)
   m.type<Pen>("farm::Pen").base<std::enable_shared_from_this<Pen>>() NEW(.field<&Pen::label>("label"))
       .field<&Pen::number>("number").field<&Pen::gates>("gates").field<&Pen::parent>("parent");
-  m.type<Link>("farm::Link") NEW(.field<&Link::extra>("extra")).field<&Link::number>("number")
+  m.type<Link>("farm::Link") NEW(.field<&Link::extra>("extra").field<&Link::self>("self"))
+     .field<&Link::number>("number")
       .field<&Link::next>("next");
   m.type<Farm>("farm::Farm").field<&Farm::favourite>("favourite").field<&Farm::rations>("rations")
       .field<&Farm::hens>("hens").field<&Farm::by_name>("by_name").field<&Farm::moods>("moods")

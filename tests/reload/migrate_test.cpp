@@ -151,6 +151,13 @@ TEST_F(Migrate, ALongChainNeedsNoStack) {
   EXPECT_EQ(as<long>(module.call("sum", ilk::migrate(chain).value())), 100'000L * 99'999 / 2);
 }
 
+TEST_F(Migrate, WhatAUniquePointerOwnsIsConstructedWhereItStays) {
+  const Value chain = module.call("make_chain", 2).value();
+  install(2);
+  const Value migrated = ilk::migrate(chain).value();
+  EXPECT_EQ(migrated.get("next.self")->address(), migrated.get("next")->address());
+}
+
 TEST_F(Migrate, AClassWithNoDefaultConstructorIsMadeFromItsFields) {
   const Value plough = make("farm::Plough", "Ransome");
   install(2);
