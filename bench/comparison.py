@@ -41,7 +41,7 @@ def is_ours(row: Row) -> bool:
 
 
 def compare(rows: Sequence[Row]) -> Iterator[Comparison]:
-    """The peer is C++ for the C API. Otherwise it is the target's, or else the best, with the floor as a last resort."""
+    """The peer is C++ for the C API. Otherwise it is the target's, or else the best; the floor comes last."""
     targets = tomllib.loads(TARGETS.read_text())
     for ours in filter(is_ours, rows):
         same_work = {row.peer: row for row in rows if row.workload == ours.workload}

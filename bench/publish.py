@@ -42,9 +42,9 @@ def x_of(ratio: float) -> int:
 def chart(comparisons: Sequence[Comparison]) -> Iterator[str]:
     bars = [(each, each.wanted_ratio) for each in comparisons if each.wanted_ratio and each.ours.peer == "ilk"]
     width, height = x_of(TICKS[-1]) + 50, TOP + ROW_HEIGHT * len(bars) + 8
-    yield f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-family="sans-serif" font-size="12">'
+    yield f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" style="font: 12px sans-serif">'
     yield '<rect width="100%" height="100%" fill="white"/>'
-    yield '<text x="10" y="20" font-size="14">How many times better than its peer ilk is. A black mark is the target.</text>'
+    yield '<text x="10" y="20">How many times better than its peer ilk is. A black mark is the target.</text>'
     for tick in TICKS:
         yield f'<path d="M{x_of(tick)} {TOP - 4}V{height}" stroke="{"#888" if tick == 1 else "#e4e4e4"}"/>'
         yield f'<text x="{x_of(tick)}" y="{TOP - 9}" text-anchor="middle" fill="#555">{tick:g}x</text>'
