@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include <ilk/core/region.hpp>
 #include <ilk/describe/native_class.hpp>
 
 #include <ilk/capi/boundary.hpp>
@@ -68,6 +69,10 @@ bool ilk_value_create(const IlkType* type, const IlkArguments* arguments, IlkVal
 
 bool ilk_value_create_text(IlkText text, IlkValue* out, IlkError** error) {
   return give(out, error, [&]() -> Result<Value> { return Value::of(std::string(need(text, "the text"))); });
+}
+
+bool ilk_value_create_region(const void* address, size_t size, IlkValue* out, IlkError** error) {
+  return give(out, error, [&]() -> Result<Value> { return Value::of(Region{address, address ? size : 0}); });
 }
 
 bool ilk_value_create_function(IlkCallback callback, void* context, void (*destroy)(void*), IlkValue* out,

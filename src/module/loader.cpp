@@ -217,6 +217,9 @@ Result<Snapshot> take_snapshot(const fs::path& path, std::optional<FileStamp>& s
 }
 
 Result<MappedModule> map_module(const fs::path& file) {
+  // A module may carry parts of libstdc++, and a mixture of two copies breaks locales and streams. The process's copy
+  // must come first, as it does in a C++ program, even where a host such as Python has loaded it privately.
+  [[maybe_unused]] static void* const shared = dlopen("libstdc++.so.6", RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL);
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
   void* entry = library ? dlsym(library, ILK_MODULE_ENTRY_NAME) : nullptr;
   if (!entry) return bad_file(loader_error());

@@ -6,6 +6,8 @@
 #include <thread>
 #include <utility>
 
+#include <ilk/ilk.h>
+#include <ilk/capi/casts.hpp>
 #include <ilk/describe.hpp>
 
 #include "support/expect.hpp"
@@ -225,6 +227,33 @@ TEST_F(Pointers, EachCallableHasAFunctionPointerOfItsOwnInAnyThread) {
 TEST_F(Pointers, OneCallableGivesTheSamePointerEachTime) {
   const ilk::Value callable = adding(1);
   EXPECT_EQ(callable.as<int (*)(int)>().value(), callable.as<int (*)(int)>().value());
+}
+
+TEST_F(Pointers, ResultsBuffersAndCallbacksArePassedFromC) {
+  IlkValue result{};
+  const auto call = [&](const char* name, std::initializer_list<IlkValue> values) {
+    const IlkArguments arguments{values.begin(), values.size(), nullptr, 0};
+    return ilk_type_call(ilk::to_c(&module.scope()), ilk_text(name), &arguments, &result, nullptr);
+  };
+  const auto at = [](int& number) { return ilk_value_at_address(ilk_builtin_types[ILK_BUILTIN_INT], &number, false); };
+  int quotient = 0, remainder = 0;
+  EXPECT_TRUE(call("divide", {ilk_int32(17), ilk_int32(5), at(quotient), at(remainder)}));
+  EXPECT_EQ(quotient * 10 + remainder, 32);
+
+  const double values[] = {1, 2, 3};
+  IlkValue buffer{};
+  ASSERT_TRUE(ilk_value_create_region(values, sizeof values, &buffer, nullptr));
+  EXPECT_FALSE(call("sum", {buffer, ilk_int32(4)}));
+  ASSERT_TRUE(call("sum", {buffer, ilk_int32(3)}));
+  EXPECT_EQ(ilk::from_c(result).as<double>().value(), 6);
+  ilk_value_release(buffer);
+
+  const auto first = [](void*, const IlkArguments* given, IlkValue* out, IlkError**) { return *out = given->values[0], true; };
+  IlkValue callback{};
+  ASSERT_TRUE(ilk_value_create_function(first, nullptr, nullptr, &callback, nullptr));
+  ASSERT_TRUE(call("each", {callback, at(quotient)}));
+  EXPECT_EQ(ilk::from_c(result).as<int>().value(), 3);
+  ilk_value_release(callback);
 }
 
 TEST_F(Pointers, AFailureInACallbackComesOutOfTheCall) {

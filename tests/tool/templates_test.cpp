@@ -89,6 +89,10 @@ TEST_F(Templates, ANamespaceHasTheTypesThatItTakesFromItsPrivateOne) {
   EXPECT_EQ(make("algebra::Unit").get<int>("scale").value(), 10);
 }
 
+TEST_F(Templates, AResultFromAPrivateNamespaceIsDescribed) {
+  EXPECT_EQ(algebra().call("algebra::receipt").value().get<int>("number").value(), 3);
+}
+
 TEST(NamedCall, IsNeverCode) {
   for (const char* text : {"f(int); run(int)", "f(int)>(0); run(x)", "a::operator/*(int)", "f(\"x\")"}) {
     EXPECT_THAT(run_ilk({"build", "cstddef", "--type", text, "-o", "never.so"}),

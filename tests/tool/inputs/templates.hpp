@@ -87,9 +87,13 @@ namespace detail {
 struct Unit {
   int scale = 10;
 };
+struct Receipt {
+  int number = 3;
+};
 }  // namespace detail
 
 using detail::Unit;
+inline detail::Receipt receipt() { return {}; }
 
 }  // namespace algebra
 

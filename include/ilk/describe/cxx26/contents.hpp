@@ -31,6 +31,12 @@ consteval bool is_described_unasked(const Filter& filter, info type) {
          filter.has_file_of(template_of(type));
 }
 
+/// A class of a private namespace, which users meet all the same when a public function returns one.
+consteval bool is_private_class(info type) {
+  return is_class_type(type) && !has_template_arguments(type) && is_namespace(parent_of(type)) &&
+         is_private_namespace(parent_of(type));
+}
+
 consteval bool is_begin(info member) {
   return has_identifier(member) && __builtin_strcmp(identifier_of(member).data(), "begin") == 0 && is_function(member);
 }
@@ -61,6 +67,7 @@ class Contents {
     } else {
       with_private_ = describes_private(type);
       has_templated_members = is_templated(type);
+      is_private_class_ = filter.is_retried && is_private_class(type);
       add_bases(type);
       add_class(type);
       if (has_bases_) add_inherited(type);
@@ -127,7 +134,10 @@ class Contents {
   }
 
   consteval void add_instance(info type) {
-    if (!is_described_unasked(filter_, type)) return;
+    if (!is_private_class_ && is_described_unasked(filter_, type)) add_once(type);
+  }
+
+  consteval void add_once(info type) {
     for (const info known : elements(types)) {
       if (known == type) return;
     }
@@ -137,7 +147,9 @@ class Contents {
   consteval void add_result(info function) {
     if (is_constructor(function) || is_deleted(function)) return;
     try {
-      add_instance(remove_cv(return_type_of(function)));
+      const info result = remove_cv(return_type_of(function));
+      if (!has_templated_members) add_instance(result);
+      if (is_private_class(result) && filter_.has_file_of(result)) add_once(result);
     } catch (const meta::exception&) {  // Its obstacle says that it has no type yet.
     }
   }
@@ -180,7 +192,7 @@ class Contents {
       if (is_function(declaration) || is_named_variable || (is_template(declaration) && !is_concept(declaration))) {
         members.push_back(declaration);
       }
-      if (filter_.is_retried && !has_templated_members && is_function(declaration)) add_result(declaration);
+      if (filter_.is_retried && !is_private_class_ && is_function(declaration)) add_result(declaration);
     } else if (!is_anonymous(declaration)) {
       types.push_back(declaration);
     } else if (is_enum_type(declaration)) {
@@ -192,6 +204,7 @@ class Contents {
   info subject_;
   bool with_private_ = false;
   bool has_bases_ = false;
+  bool is_private_class_ = false;  // It leads to no other type, so that no description leads back to itself.
   bool has_constructor_template_ = false;
 };
 
