@@ -248,7 +248,9 @@ TEST_F(Pointers, ResultsBuffersAndCallbacksArePassedFromC) {
   EXPECT_EQ(ilk::from_c(result).as<double>().value(), 6);
   ilk_value_release(buffer);
 
-  const auto first = [](void*, const IlkArguments* given, IlkValue* out, IlkError**) { return *out = given->values[0], true; };
+  const auto first = [](void*, const IlkArguments* given, IlkValue* out, IlkError**) {
+    return *out = given->values[0], true;
+  };
   IlkValue callback{};
   ASSERT_TRUE(ilk_value_create_function(first, nullptr, nullptr, &callback, nullptr));
   ASSERT_TRUE(call("each", {callback, at(quotient)}));

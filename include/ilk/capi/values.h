@@ -16,7 +16,8 @@ ILK_API bool ilk_value_create_text(IlkText text, IlkValue* out, IlkError** error
 /* Borrows `size` bytes as an argument for a raw pointer of any type. A length that goes past them is refused. */
 ILK_API bool ilk_value_create_region(const void* address, size_t size, IlkValue* out, IlkError** error);
 /* A function that hands its arguments, as they come, to `callback`, with `context` as its `self`. It converts to any
- * std::function or function pointer. `destroy`, which may be null, ends `context` with the last reference, or at once on failure. */
+ * std::function or function pointer. `destroy`, which may be null, ends `context` with the last reference, or at once
+ * on failure. */
 ILK_API bool ilk_value_create_function(IlkCallback callback, void* context, void (*destroy)(void* context),
                                        IlkValue* out, IlkError** error);
 /* Borrows the caller's own value of `type`. The null handle if either pointer is null. */
