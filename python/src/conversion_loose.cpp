@@ -317,8 +317,8 @@ View Conversion::to_map(PyObject* object, const Type& type) {
 
 View Conversion::to_struct(PyObject* object, const Type& type) {
   if (PyDict_Check(object)) {
-    const Owned made = checked(PyObject_VectorcallDict(class_for(type), nullptr, 0, object));
-    return instance_to(instance_at(made.get()), type).movable();
+    PyObject* made = objects_.emplace_back(checked(PyObject_VectorcallDict(class_for(type), nullptr, 0, object))).get();
+    return instance_to(instance_at(made), type).movable();
   }
   const Owned items = checked(PySequence_Tuple(object));
   const std::vector<const Member*> fields = stored_fields(type);
@@ -328,8 +328,8 @@ View Conversion::to_struct(PyObject* object, const Type& type) {
                                            std::to_string(items_in(items).size())));
   }
   if (!is_tuple(type)) {
-    const Owned made = checked(PyObject_Call(class_for(type), items.get(), nullptr));
-    return instance_to(instance_at(made.get()), type).movable();
+    PyObject* made = objects_.emplace_back(checked(PyObject_Call(class_for(type), items.get(), nullptr))).get();
+    return instance_to(instance_at(made), type).movable();
   }
   const View made = hold(type.create().value());
   for (std::size_t position = 0; position < fields.size(); ++position) {
