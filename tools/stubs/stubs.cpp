@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iostream>
 
+#include <ilk/classes/shim_methods.hpp>
+
 #include "literals.hpp"
 #include "signatures.hpp"
 
@@ -189,6 +191,15 @@ class StubWriter {
     }
   }
 
+  /// Those that a subclass can call. Only their names are known.
+  void write_protected_methods(const Type& type) {
+    for (const std::string_view name : protected_methods(type)) {
+      if (type.find_member(name)) continue;
+      const std::string any = annotations_.typing("Any");
+      write_def(python::identifier(name), {{"*args: " + any, "**kwargs: " + any}, any}, Receiver::instance);
+    }
+  }
+
   void write_struct(const Scope& scope) {
     const Type& type = *scope.type;
     const std::vector<const Type*> bases = stub_bases(type, annotations_);
@@ -216,6 +227,7 @@ class StubWriter {
       write_function("__init__", constructor_signatures(type, annotations_), Receiver::instance);
       for (const auto& [name, member] : members)
         write_member(name, *member, type.is_abstract(), hides_data(*member, bases) ? excuse : "");
+      write_protected_methods(type);
       write_protocols(type, parent);
     });
   }
