@@ -30,8 +30,8 @@ class Loans {
       object = to_python(is_taken ? value_at(view).value() : is_copied ? view.copy().value() : Value(view), sources);
     }
     const Instance* instance = as_instance(object.get());
-    const bool is_new_borrow =
-        instance && Py_REFCNT(object.get()) == 1 && !instance->is_counted() && !instance->is_part();
+    const bool is_new_borrow = instance && Py_REFCNT(object.get()) == 1 && !instance->is_part() &&
+                               (!instance->is_counted() || is_span(instance->type()));
     objects_.push_back(object.get());
     static_cast<void>(object.detach());
     if (is_new_borrow && !view.type().is_scalar()) lent_.push_back(objects_.size() - 1);
@@ -42,8 +42,8 @@ class Loans {
  private:
   static void end_loan(Instance& instance) noexcept {
     const Type& type = instance.type();
-    if (instance.is_counted() || !find_address(instance)) return;
-    Result<Value> copy = type.is_polymorphic() ? Value() : View(instance.value).copy();
+    if ((instance.is_counted() && !is_span(type)) || instance.is_part() || !find_address(instance)) return;
+    Result<Value> copy = type.is_polymorphic() || is_span(type) ? Value() : View(instance.value).copy();
     unlist(instance);
     if (!copy || copy->is_void()) {
       instance.link = Link::gone;

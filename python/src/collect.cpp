@@ -1,8 +1,6 @@
 // What Python's collector sees of an instance: its owners, what it keeps, and the Python objects that its value owns.
 #include "classes.hpp"
 
-#include <unordered_set>
-
 #include "foreign.hpp"
 
 namespace ilk::python {
@@ -65,22 +63,36 @@ void for_each_kept(Instance& instance, Visit visit) {
 }
 
 /// Whether owners and kept objects alone lead back to an instance, so that no other object can break the cycle.
+///
+/// The collector asks this of each node of a dead list in turn, so a search that meets no cycle marks all that it saw.
+/// The marks last until the collector next traverses them.
 bool keeps_itself(Instance& start) {
-  std::unordered_set<PyObject*> seen;
-  std::vector<PyObject*> pending{start.object()};
+  std::unordered_map<PyObject*, bool> is_on_path;
+  std::vector<std::pair<PyObject*, bool>> pending{{start.object(), false}};  // With whether it is being left.
+  bool has_cycle = false, is_found = false;
   const auto add = [&](PyObject* object) {
-    if (object && seen.insert(object).second) pending.push_back(object);
+    is_found |= object == start.object();
+    if (object) pending.emplace_back(object, false);
   };
-  for (std::size_t next = 0; next < pending.size() && !seen.contains(start.object()); ++next) {
-    PyObject* object = pending[next];
-    if (Instance* instance = as_instance(object)) {
+  while (!pending.empty() && !is_found) {
+    const auto [object, is_left] = pending.back();
+    pending.pop_back();
+    Instance* instance = as_instance(object);
+    if (instance && instance->is_acyclic) continue;
+    const auto [entry, is_new] = is_on_path.try_emplace(object, true);
+    if (is_left) {
+      entry->second = false;
+      if (instance && !has_cycle) instance->is_acyclic = true;
+    } else if (!is_new) {
+      has_cycle |= entry->second;
+    } else if (pending.emplace_back(object, true); instance) {
       add(instance->owner);
       for_each_kept(*instance, add);
     } else if (PyTuple_CheckExact(object)) {
       for (Py_ssize_t at = 0; at < PyTuple_GET_SIZE(object); ++at) add(PyTuple_GET_ITEM(object, at));
     }
   }
-  return seen.contains(start.object());
+  return is_found;
 }
 
 /// Sets the value's own pointer fields to null, after which their targets need no keeping.
@@ -108,6 +120,7 @@ bool holds_python(const Type& type) {
 
 int traverse_instance(PyObject* object, visitproc visit, void* arg) {
   Instance& instance = instance_at(object);
+  instance.is_acyclic = false;
   int status = 0;
   const auto report = [&](PyObject* referent) { status = status || !referent ? status : visit(referent, arg); };
   report(reinterpret_cast<PyObject*>(Py_TYPE(object)));

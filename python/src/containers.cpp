@@ -93,6 +93,7 @@ bool erase_key(PyObject* object, PyObject* key, bool is_taken) {
   const std::optional<View> value = look_up(container, conversion, key, converted);
   if (!value) return false;
   const View view = container.view_to_resize();
+  const Upheaval upheaval = Upheaval::ending(*value);
   Instance* part = existing_part(container.instance(), Link::key, step_to(*value));
   if (is_taken) hand_over(part, *value);
   if (part && !is_taken) detach_part(*part, {});
@@ -116,7 +117,7 @@ int assign_map_item(PyObject* object, PyObject* key, PyObject* value) {
     const View its_value = conversion.to(value, *map.type().elem());
     conversion.unpin();
     if (const Result<View> place = map.view().at(probe); place && !is_multi) {
-      map.replace(find_part(place), [&] { map.view().put(its_key, its_value).value(); });
+      map.replace(*place, find_part(place), [&] { map.view().put(its_key, its_value).value(); });
     } else {
       map.view_to_resize().put(its_key, its_value).value();
     }
@@ -171,7 +172,10 @@ Owned list_repeated_values(PyObject* object, PyObject*) {
 }
 
 Owned clear_keys(PyObject* object, PyObject*) {
-  Container(object).view_to_resize().clear().value();
+  Container container(object);
+  const View view = container.view_to_resize();
+  const Upheaval upheaval(view);
+  view.clear().value();
   return none();
 }
 

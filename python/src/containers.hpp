@@ -17,13 +17,15 @@ class Container {
   View view_to_resize();
   /// Keeps what a value that was just stored needs.
   void finish(Conversion& conversion) const;
-  /// Stores over an element by `assign()`. An instance that stood for the element goes on with the old value.
+  /// Stores over the element at `place` by `assign()`. An instance that stood for the element goes on with the old
+  /// value, unless a buffer or a call is using it in place.
   template <class Assign>
-  void replace(Instance* part, Assign assign) const {
+  void replace(View place, Instance* part, Assign assign) const {
     check_replaceable(part);
+    const Upheaval upheaval(place);
     const Owned held(part ? part->object() : nullptr);
-    const bool is_copied =
-        part && !part->slot->has_shape(ILK_SHAPE_UNIQUE) && part->type().is_copyable() && find_address(*part);
+    const bool is_copied = part && !part->busy && !part->slot->has_shape(ILK_SHAPE_UNIQUE) &&
+                           part->type().is_copyable() && find_address(*part);
     Value former = is_copied ? View(part->value).copy().value() : Value();
     const Pin pin(instance(), Pin::reading_call);
     assign();

@@ -161,10 +161,13 @@ Value Conversion::stored(PyObject* object, bool as_data) {
 View Conversion::give(Instance& instance) {
   const View view = natural(instance.object());
   const bool is_shared = instance.extras && !instance.extras->shared.expired();
+  // An instance of a Python subclass stays where it is.
+  const bool is_pointed_to = !instance.is_held && instance.extras && instance.extras->pointer_fields != 0;
   const char* reason = !instance.is_counted() || instance.link == Link::given ? "Python does not own it"
                        : view.is_read_only()                                  ? "it is read-only"
                        : is_shared || !view.raw().object()->is_sole_owner()   ? "C++ shares it"
                        : instance.busy > 1                                    ? "it is in use"
+                       : is_pointed_to                                        ? "a pointer field points to it"
                                                                               : nullptr;
   if (reason) {
     raise(Error(view.is_read_only() ? ErrorKind::read_only : ErrorKind::lifetime,

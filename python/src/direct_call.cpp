@@ -30,9 +30,10 @@ struct DirectCall {
   IlkThunk thunk;
   std::uint8_t first_word;  // A free operator takes its receiver as an argument.
   std::uint8_t word_count;
-  Kind result;    // `opaque` unless the thunk's word is the whole of it.
-  bool is_plain;  // It has no text, and the result is a word.
-  bool is_free;   // It has no object from which to tell whether it may call back.
+  Kind result;         // `opaque` unless the thunk's word is the whole of it.
+  bool is_plain;       // It has no text, and the result is a word.
+  bool may_view_text;  // The result may point into a C string that it was given.
+  bool is_free;        // It has no object from which to tell whether it may call back.
   Argument arguments[max_arguments];
   std::shared_ptr<const Plan> plan;
 };
@@ -119,6 +120,14 @@ ILK_INLINE IlkWord run_thunk(const DirectCall& direct, const IlkWord* words) {
   return direct.thunk(reinterpret_cast<void*>(words[0]), words + direct.first_word, direct.word_count, nullptr);
 }
 
+void keep_viewed_text(Instance& handle, const DirectCall& direct, PyObject* const* arguments) {
+  for (std::size_t at = 0; at < direct.count; ++at) {
+    if (direct.arguments[at].way != DirectWay::c_string) continue;
+    const std::string_view text = text_in(arguments[at]);
+    if (points_into(handle, text.data(), text.size())) keep_at(&handle, arguments[at], false, arguments[at]);
+  }
+}
+
 /// False if the arguments are not those of `direct`.
 [[gnu::noinline]] bool call_with_more(const DirectCall& direct, PyObject* const* arguments, PyObject*& result) {
   IlkWord words[DirectCall::max_arguments + 1];
@@ -135,7 +144,10 @@ ILK_INLINE IlkWord run_thunk(const DirectCall& direct, const IlkWord* words) {
   const Sources sources{overload.is_static ? nullptr : &instance_at(arguments[0]),
                         {arguments + skipped, direct.count - skipped},
                         plan.result_borrows};
-  result = (overload.is_constructor() ? made_here(std::move(value)) : to_python(std::move(value), sources)).detach();
+  Owned made = overload.is_constructor() ? made_here(std::move(value)) : to_python(std::move(value), sources);
+  if (Instance* handle = direct.may_view_text ? as_instance(made.get()) : nullptr)
+    keep_viewed_text(*handle, direct, arguments);
+  result = made.detach();
   return true;
 }
 
@@ -228,7 +240,9 @@ void offer_direct_call(Function& function, const std::shared_ptr<const Plan>& pl
     has_string |= argument->way >= DirectWay::string_view;
   }
   const auto [result, passing] = overload.result;
-  const bool result_borrows = passing != Passing::value || (result->is_borrowing() && result->kind() != Kind::string);
+  const bool is_handle = is_class(*result) && !result->lifecycle().destroy && holds_pointers(*result);
+  const bool result_borrows =
+      passing != Passing::value || is_handle || (result->is_borrowing() && result->kind() != Kind::string);
   // A reference might be to one of the temporaries, or to a default argument, which only ilk's own call can tell.
   if (text_count > DirectCall::max_texts || (result_borrows && has_string)) return;
 
@@ -241,6 +255,7 @@ void offer_direct_call(Function& function, const std::shared_ptr<const Plan>& pl
   direct->word_count = static_cast<std::uint8_t>(given + overload.is_free_operator);
   direct->result = is_word ? result->kind() : Kind::opaque;
   direct->is_plain = is_word && text_count == 0;
+  direct->may_view_text = is_handle && passing == Passing::value && text_count != 0;
   direct->is_free = overload.is_static && !overload.is_constructor() && !plan->releases_gil.has_value();
   direct->plan = plan;
   DirectCall** last = &function.direct_calls;

@@ -129,6 +129,7 @@ void assign_member(const Member& member, PyObject* object, PyObject* value) {
   check_replaceable(find_part(whole, place));
   if (instance) conversion.natural(object);
   {
+    const Upheaval upheaval(place ? View(member.type(), place) : View());
     // The old value's destructor may wait for a thread that is waiting to call Python.
     const bool may_wait = instance && !member.type().is_scalar() && member.type().kind() == Kind::pointer;
     const WithoutGil unlocked(may_wait && python_objects_held && is_calling_back(*instance));

@@ -7,11 +7,12 @@
 namespace ilk::python {
 namespace {
 
-/// Runs `body(Reference&, PyObject*)` with the GIL. Once Python is shutting down, it does nothing and gives no value.
+/// Runs `body(Reference&, PyObject*)` with the GIL. Once Python is shutting down, it does nothing and gives a default
+/// `result`, if there is one: an exception would end the program from a thread that has no reason to expect it.
 template <class Body>
-Result<Value> with_object(View self, Body body) {
+Result<Value> with_object(View self, Body body, PassedType result = {}) {
   const Gil gil;
-  if (!gil) return Value();
+  if (!gil) return result.type && result.passing == Passing::value ? result.type->create().value_or({}) : Value();
   Reference& reference = *reference_in(self);
   if (!reference.object || Py_REFCNT(reference.object) == 0)
     return Error(ErrorKind::lifetime, "the Python object behind this " + std::string(self.type().name()) + " is gone");
@@ -77,12 +78,14 @@ Result<Value> python_repr(Self self) {
 }
 
 Result<Value> call_python_object(Self self, const Arguments& arguments) {
-  return with_object(self, [&](Reference& reference, PyObject* object) {
+  const Value kept{View(self)};  // A callback may replace the function that holds it.
+  const auto body = [&](Reference& reference, PyObject* object) {
     Owned lent;
     Value result = call_python(object, arguments, reference.result, lent);
     if (lent) Py_XSETREF(reference.last_result, lent.detach());
     return result;
-  });
+  };
+  return with_object(kept, body, reference_in(kept)->result);
 }
 
 Namespace forwarding_body() {
@@ -98,12 +101,13 @@ Value forwarder(std::string declared, std::string name, PassedType result) {
   return method([declared = std::move(declared), name = std::move(name), result](Self self,
                                                                                  const Arguments& arguments) {
     if (!reference_in(self)->object) return self.super().call_with(declared, arguments);
-    return with_object(self, [&](Reference&, PyObject* object) {
+    const auto body = [&](Reference&, PyObject* object) {
       Owned lent;
       Value given = call_python(checked(PyObject_GetAttr(object, interned(name).get())).get(), arguments, result, lent);
       if (lent) keep_at(&instance_at(object), &name, false, lent.get());
       return given;
-    });
+    };
+    return with_object(self, body, result);
   });
 }
 

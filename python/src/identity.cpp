@@ -21,6 +21,15 @@ Instance* listed_under(const void* address, std::uintptr_t tag) noexcept {
 void list(Instance& instance, View view) {
   if (instance.listed_at == view.address()) return;
   unlist(instance);
+  // A pointer that C++ gave can no longer be found here, so it follows the part that has turned out to be its target.
+  Instance* pointer = instance.is_part() ? listed_under(view.address(), instance.value.tag) : nullptr;
+  if (pointer && pointer->is_borrowed() && !pointer->busy && pointer->type() == instance.type()) {
+    const Owned held(pointer->object());
+    unlist(*pointer);
+    pointer->link = Link::offset;
+    pointer->slot = &instance.type();
+    set_owner(*pointer, instance.object());
+  }
   listed_instances.put(identity_key(view.address(), instance.value.tag), &instance);
   instance.listed_at = view.address();
   instance.is_unlisted = false;

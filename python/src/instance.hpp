@@ -4,12 +4,14 @@
 #include "bridge.hpp"
 
 #include <memory>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
 #include <ilk/reflect/stored.hpp>
 
 #include "table.hpp"
+#include "upheaval.hpp"
 
 namespace ilk::python {
 
@@ -49,7 +51,9 @@ struct Extras {
   std::vector<InstanceTable::Key> base_keys;  // Under which its bases are listed.
   std::weak_ptr<void> shared;                 // The control block that C++ shares it through.
   WeakRef given;
-  Owned first_lenders;  // Of a lent object that has since been reached from others.
+  Owned first_lenders;             // Of a lent object that has since been reached from others.
+  std::optional<Window> window;    // Of a span.
+  std::size_t pointer_fields = 0;  // Those that Python has set to it.
 };
 
 struct Instance {
@@ -61,6 +65,7 @@ struct Instance {
   bool is_made_here;     // Python constructed it.
   bool is_held;          // An instance of a Python subclass that C++ has seen.
   bool is_tracked;       // The collector knows it, as it must once it can lead to another Python object.
+  bool is_acyclic;       // Since the collector last traversed it, what it keeps was seen to hold no cycle.
   std::uint32_t busy;    // Calls and buffers that are using it or a part of it.
   std::uint32_t frozen;  // Those of them that need a container to keep its elements where they are.
   std::uint32_t exports;
@@ -76,6 +81,8 @@ struct Instance {
   [[nodiscard]] const Type& type() const noexcept { return value.type(); }
   [[nodiscard]] bool is_part() const noexcept { return link >= Link::offset && link <= Link::key; }
   [[nodiscard]] bool is_counted() const noexcept { return value.tag & Raw::counted; }
+  /// Whether it has only an address that C++ gave.
+  [[nodiscard]] bool is_borrowed() const noexcept { return link <= Link::lent && !is_counted(); }
   [[nodiscard]] Instance& parent() const noexcept { return *reinterpret_cast<Instance*>(owner); }
   Extras& more() { return *(extras ? extras : extras = new Extras); }
 };
@@ -173,6 +180,8 @@ struct Sources {
 
 /// Whether a value may refer to memory that it does not own. State that is not described is taken to.
 bool holds_pointers(const Type& type);
+/// Whether one of the words of a value is an address from `start` to `size` bytes past it.
+bool points_into(const Instance& instance, const void* start, std::size_t size) noexcept;
 /// Makes `result` keep alive what it may refer to.
 void add_lenders(Instance& result, const Sources& sources);
 /// Has the root owner of `holder`, which may be null, keep `object` from now on.
@@ -216,6 +225,7 @@ inline bool is_choice(const Type& type) noexcept {
   return type.kind() == Kind::optional || type.kind() == Kind::variant;
 }
 inline bool is_raw_pointer(const Type& type) noexcept { return type.kind() == Kind::pointer && type.is_scalar(); }
+inline bool is_span(const Type& type) noexcept { return type.kind() == Kind::slice && type.is_borrowing(); }
 inline bool is_container(const Type& type) noexcept {
   const Kind kind = type.kind();
   return kind == Kind::array || kind == Kind::slice || kind == Kind::map || kind == Kind::set;

@@ -49,8 +49,14 @@ Keepers& keepers() {
   return all;
 }
 
+void count_place(const Kept::Place& place, int by) {
+  count_dependent(place.object.get(), by);
+  if (Instance* target = place.is_pointer ? as_instance(place.object.get()) : nullptr)
+    target->more().pointer_fields += by;
+}
+
 void let_go(Kept kept) noexcept {
-  for (const auto& [place, each] : kept.by_place) count_dependent(each.object.get(), -1);
+  for (const auto& [place, each] : kept.by_place) count_place(each, -1);
   for (const auto& [object, each] : kept.once) count_dependent(object, -1);
 }
 
@@ -83,20 +89,6 @@ std::shared_ptr<const void> share_of(Instance& instance) noexcept {
   return View(instance.value).as<std::shared_ptr<const void>>().value_or(nullptr);
 }
 
-/// Whether one of the words of `result` is an address within `source`.
-bool points_into(const Instance& result, const Instance& source) noexcept {
-  const View value(result.value);
-  const auto start = reinterpret_cast<std::uintptr_t>(View(source.value).address());
-  const char* bytes =
-      value.address() ? static_cast<char*>(value.address()) : reinterpret_cast<const char*>(&result.value.payload);
-  for (std::size_t at = 0; at + sizeof(void*) <= result.type().size(); at += sizeof(void*)) {
-    std::uintptr_t word = 0;
-    std::memcpy(&word, bytes + at, sizeof word);
-    if (word - start <= source.type().size()) return true;
-  }
-  return false;
-}
-
 /// Gathers the lenders of one result, so that feeding results back into calls builds no chain.
 class Lenders {
  public:
@@ -107,7 +99,8 @@ class Lenders {
     if (!whole.is_counted()) return add_lenders_of(whole);
     const bool is_borrowed = !result_.is_counted();
     const bool keeps_others = whole.extras && !(whole.extras->kept.once.empty() && whole.extras->kept.by_place.empty());
-    if (!is_borrowed && points_into(result_, source)) return add_one(source);
+    if (!is_borrowed && points_into(result_, View(source.value).address(), source.type().size()))
+      return add_one(source);
     if (!owns_memory(whole) && !keeps_others) {
       return whole.owner || !is_receiver ? add_lenders_of(whole) : add_one(source);
     }
@@ -190,6 +183,17 @@ bool holds_pointers(const Type& type) {
   });
 }
 
+bool points_into(const Instance& instance, const void* start, std::size_t size) noexcept {
+  const void* address = View(instance.value).address();
+  const auto* bytes = static_cast<const char*>(address ? address : &instance.value.payload);
+  for (std::size_t at = 0; at + sizeof(void*) <= instance.type().size(); at += sizeof(void*)) {
+    std::uintptr_t word = 0;
+    std::memcpy(&word, bytes + at, sizeof word);
+    if (word - reinterpret_cast<std::uintptr_t>(start) <= size) return true;
+  }
+  return false;
+}
+
 void add_lenders(Instance& result, const Sources& sources) {
   const bool borrows = sources.borrows.value_or(!result.is_counted() || holds_pointers(result.type()));
   if (!borrows && !python_objects_held) return;
@@ -235,10 +239,9 @@ void keep_at(Instance* holder, const void* place, bool is_pointer, PyObject* obj
   if (!object && root && root->is_counted() && !root->extras && keepers().orphans.empty()) return;
   auto& places = kept_by(root).by_place;
   const auto former = places.extract(place);
-  if (former) count_dependent(former.mapped().object.get(), -1);
+  if (former) count_place(former.mapped(), -1);
   if (!object) return;
-  places.emplace(place, Kept::Place{Owned(object), is_pointer});
-  count_dependent(object, 1);
+  count_place(places.emplace(place, Kept::Place{Owned(object), is_pointer}).first->second, 1);
 }
 
 void add_referents(Instance& instance, std::vector<Owned>& referents) {

@@ -64,7 +64,7 @@ char* find_part(Instance& part, int depth) noexcept {
   const char* reason = instance.link == Link::moved   ? " was moved into C++, which now owns it"
                        : instance.link == Link::given ? " was owned by C++, which has deleted it"
                        : instance.link == Link::lent  ? " refers into an object that is gone"
-                       : instance.link == Link::gone  ? " is gone: it was removed, or only lent for a callback"
+                       : instance.link == Link::gone  ? " is gone: it was removed or moved, or only lent for a callback"
                                                       : " is gone from the container or the field that held it";
   raise(Error(ErrorKind::lifetime, "this " + std::string(instance.type().name()) + reason));
 }

@@ -42,6 +42,7 @@ bool is_kept_by_default(const Overload& overload, const Parameter& parameter) {
 /// Whether a result may be a view, such as a range or a slice of text. With no destructor, it can have made no copy.
 bool may_be_view(PassedType result) {
   const Type& type = *result.type;
+  if (is_span(type)) return true;
   return result.passing == Passing::value && is_class(type) && !is_tuple(type) && !type.lifecycle().destroy &&
          type.size() > sizeof(void*) && holds_pointers(type);
 }

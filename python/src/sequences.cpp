@@ -51,7 +51,8 @@ int assign_subscript(PyObject* object, PyObject* subscript, PyObject* value) {
     Conversion conversion;
     const View element = conversion.to(value, *sequence.type().elem());
     conversion.unpin();
-    sequence.replace(part(), [&] { sequence.view().set_index(position, element).value(); });
+    const Result<View> place = sequence.view().index(position);
+    sequence.replace(place.value_or({}), part(), [&] { sequence.view().set_index(position, element).value(); });
     sequence.finish(conversion);
     return 0;
   });
@@ -81,7 +82,13 @@ Owned append_element(PyObject* object, PyObject* value) {
   Conversion conversion;
   const View element = conversion.to(value, *sequence.type().elem());
   conversion.unpin();
-  sequence.view_to_resize().append(element).value();
+  const View view = sequence.view_to_resize();
+  const auto* operations = sequence.type().operations<IlkSequenceOperations>();
+  const bool is_contiguous = operations && operations->data;
+  const std::size_t length = is_contiguous ? view.len().value() : 0;
+  const bool has_room = is_contiguous && length < view.cap().value_or(0);
+  const Upheaval upheaval(is_contiguous ? view : View(), has_room ? length : 0);
+  view.append(element).value();
   sequence.finish(conversion);
   return none();
 }
@@ -126,7 +133,10 @@ Owned rotate_elements(PyObject* object, PyObject* arguments) {
   if (!PyArg_ParseTuple(arguments, "nn", &from, &to)) throw Raised();
   Container sequence(object);
   const auto [first, middle] = range_in(sequence, from, to);
-  if (first != middle) Rearrangement(sequence).rotate(first, middle, length_of(sequence));
+  if (first == middle) return none();
+  Rearrangement rearrangement(sequence);
+  const Upheaval upheaval(sequence.view(), first);
+  rearrangement.rotate(first, middle, length_of(sequence));
   return none();
 }
 
@@ -140,6 +150,7 @@ Owned permute_elements(PyObject* object, PyObject* list) {
   if (static_cast<Py_ssize_t>(order.size()) != length_of(sequence))
     raise(PyExc_ValueError, "the sequence changed meanwhile");
   Rearrangement rearrangement(sequence);
+  const Upheaval upheaval(sequence.view());
   for (std::size_t start = 0; start < order.size(); ++start) {
     for (std::size_t at = start; order.at(at) != at;) {
       const std::size_t source = std::exchange(order[at], at);
@@ -162,6 +173,7 @@ Owned remove_elements(PyObject* object, PyObject* arguments) {
   if (!operations || !operations->resize)
     raise(Error(ErrorKind::unsupported, std::string(sequence.type().name()) + " cannot change its length"));
   const std::size_t length = length_of(sequence), rest = length - (last - first);
+  const Upheaval upheaval(view, first);
   if (last != length && first != last) Rearrangement(sequence).rotate(first, last, length);
   for (std::size_t position = rest; position < length && sequence.instance().dependents; ++position) {
     Instance* part = existing_part(sequence.instance(), Link::index, position);
@@ -174,9 +186,12 @@ Owned remove_elements(PyObject* object, PyObject* arguments) {
 
 /// What one exported buffer needs until it is released.
 struct Export {
+  explicit Export(Instance& instance) : pin(instance, Pin::buffer) {}
+
   Pin pin;
-  std::vector<Py_ssize_t> shape = {};
-  std::vector<Py_ssize_t> strides = {};
+  std::optional<Window> window;
+  std::vector<Py_ssize_t> shape;
+  std::vector<Py_ssize_t> strides;
 };
 
 int export_buffer(PyObject* object, Py_buffer* buffer, int flags) {
@@ -185,7 +200,7 @@ int export_buffer(PyObject* object, Py_buffer* buffer, int flags) {
     const Container sequence(object);
     const View view = sequence.view();
     const auto* operations = view.type().operations<IlkSequenceOperations>();
-    auto exported = std::make_unique<Export>(Export{Pin(sequence.instance(), Pin::buffer)});
+    auto exported = std::make_unique<Export>(sequence.instance());
     const Type* element = view.type().elem();
     exported->shape.push_back(length_of(sequence));
     exported->strides.push_back(static_cast<Py_ssize_t>(element->size()));
@@ -201,6 +216,7 @@ int export_buffer(PyObject* object, Py_buffer* buffer, int flags) {
     if ((flags & PyBUF_F_CONTIGUOUS) == PyBUF_F_CONTIGUOUS && exported->shape.size() > 1)
       raise(PyExc_BufferError, name + " is in C order");
     void* data = operations ? operations->data(operations, view.address()) : view.address();
+    if (exported->shape[0] != 0) exported->window.emplace(data, nullptr);
     *buffer = {.buf = data ? data : view.address(),
                .obj = Py_NewRef(object),
                .len = exported->shape[0] * exported->strides[0],

@@ -81,6 +81,7 @@ Owned wrap(Value value, const Sources& sources) {
   Owned result = Owned::adopt(instance.object());
   if (info.holds_python && instance.is_counted()) track(instance);
   if (may_be_known) list(instance, View(instance.value));
+  if (is_span(instance.type())) watch_span(instance);
   add_lenders(instance, sources);
   instance.may_call_back |= !instance.is_counted() && !instance.owner;  // Nothing is known of its history.
   return result;
