@@ -75,7 +75,9 @@ void* allocate_bytes(std::size_t size, std::size_t align) {
 }
 
 void free_bytes(void* bytes, std::size_t align) noexcept {
-  is_over_aligned(align) ? ::operator delete(bytes, std::align_val_t{align}) : ::operator delete(bytes);
+  // Not `?:`, for which Clang 23 emits both calls.
+  if (is_over_aligned(align)) return ::operator delete(bytes, std::align_val_t{align});
+  ::operator delete(bytes);
 }
 
 constexpr Allocator aligned_new{nullptr,
@@ -164,7 +166,8 @@ Object& Heap::allocate_with_own_count(const Type& type) {
   }
   if (free_lists == &not_started) start_free_lists();
   void* header = const_cast<Object*>(&object);
-  word& Object::has_origin ? free_with_origin(header) : ::operator delete(header);
+  if (word & Object::has_origin) return free_with_origin(header);
+  ::operator delete(header);
 }
 
 void Heap::free(const Object& object) noexcept {

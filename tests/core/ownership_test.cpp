@@ -378,4 +378,9 @@ TEST_F(Ownership, AConstructorThatThrowsLeavesNothingBehind) {
   EXPECT_TRUE(fails(module.type("Fragile")->create(), ErrorKind::exception, {"broken"}));
 }
 
+TEST_F(Ownership, ARefusedCopyOfAnImmovableValueFreesItsRoomOnce) {
+  std::mutex lock;
+  EXPECT_TRUE(fails(ilk::View(lock).copy(), ilk::ErrorKind::unsupported, {"cannot be copied"}));
+}
+
 }  // namespace ownership
