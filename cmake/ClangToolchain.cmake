@@ -11,3 +11,6 @@ endif()
 
 set(CMAKE_C_COMPILER "${ILK_CLANG_ENV}/bin/clang")
 set(CMAKE_CXX_COMPILER "${ILK_CLANG_ENV}/bin/clang++")
+
+# This compiler records only its own environment, and CMake installs no run path that lies in the checkout.
+set(CMAKE_INSTALL_RPATH "${ILK_ENV}/lib")

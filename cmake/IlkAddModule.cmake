@@ -24,6 +24,16 @@ function(ilk_enable_reflection target)
   target_compile_options(${target} PRIVATE -std=c++26 -freflection)
 endfunction()
 
+# Installing replaces the folders of a module's libraries with its INSTALL_RPATH. Were that empty, an empty entry would
+# stay before the one that conda-forge's compilers add, and the loader would read it as the current folder.
+function(_ilk_set_module_rpath name)
+  get_property(chosen TARGET ${name} PROPERTY INSTALL_RPATH)
+  if(NOT chosen)
+    set(libraries "$<FILTER:$<TARGET_PROPERTY:${name},LINK_LIBRARIES>,EXCLUDE,^->")
+    set_property(TARGET ${name} PROPERTY INSTALL_RPATH "$<$<BOOL:${libraries}>:$ORIGIN>")
+  endif()
+endfunction()
+
 # The HEADERS form of ilk_add_module, whose arguments it reads. The module is an ordinary target that has `ilk build` in
 # place of its linker, so CMake works out its include folders, definitions and link line as for any other.
 function(_ilk_add_module_from_headers name)
@@ -84,6 +94,7 @@ set(cxx_flags [==[${cxx_flags}]==])
                                            CXX_LINKER_LAUNCHER "${CMAKE_COMMAND};-P;${script};--")
   target_link_options(${name} PRIVATE "--ilk-settings=${stem}.cmake")
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+  _ilk_set_module_rpath(${name})
 endfunction()
 
 # ilk_add_module(<name> HEADERS <header>... [FROM <folder>...] [NAMESPACES <name>...] [TYPES <type>...]
@@ -129,4 +140,5 @@ function(ilk_add_module name)
   target_include_directories(${name} PRIVATE "$<TARGET_PROPERTY:ilk::ilk,INTERFACE_INCLUDE_DIRECTORIES>")
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES}
                         "-Wl,--push-state,--as-needed,\"$<TARGET_LINKER_FILE:ilk::ilk>\",--pop-state")
+  _ilk_set_module_rpath(${name})
 endfunction()

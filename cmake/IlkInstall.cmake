@@ -13,6 +13,11 @@ function(ilk_set_install_rpath target folder)
   set_property(TARGET ${target} PROPERTY INSTALL_RPATH "$ORIGIN/${to_libraries}" ${CMAKE_INSTALL_RPATH})
   if(NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
     set_property(TARGET ${target} PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+    # CMake pads a run path that it will rewrite with empty entries, which the loader reads as the current folder. A
+    # build tree that is laid out as the installation needs no path of its own.
+    if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD AND CMAKE_INSTALL_LIBDIR STREQUAL "lib" AND CMAKE_INSTALL_BINDIR STREQUAL "bin")
+      set_property(TARGET ${target} PROPERTY BUILD_WITH_INSTALL_RPATH ON)
+    endif()
   endif()
 endfunction()
 
