@@ -14,7 +14,7 @@ foreach(index RANGE ${last})
     set(output "${CMAKE_MATCH_1}")
     set(dry_run --dry-run "--depfile=${output}.d")
   elseif(word MATCHES "--dependency-file[=,](.*)")
-    set(link_depfile "${CMAKE_MATCH_1}")  # The linker would list temporary files in it.
+    list(APPEND link_flags "--depfile=${CMAKE_MATCH_1}")  # The linker would list temporary files in it.
   elseif(previous STREQUAL "-o")
     set(output "${word}")
   elseif(previous STREQUAL "-Xlinker")
@@ -32,14 +32,30 @@ list(TRANSFORM definitions PREPEND -D)
 
 # The project's compiler may not be GCC, so only the flags that change what a header means are passed on.
 separate_arguments(cxx_flags UNIX_COMMAND "${cxx_flags}")
-list(APPEND cxx_flags ${compile_options})
-list(FILTER cxx_flags INCLUDE REGEX "^-([DUI].|m|pthread$|fopenmp$|f(un)?signed-char$|fshort-|fpack-struct)")
-list(TRANSFORM cxx_flags PREPEND --cxxflag=)
+foreach(option IN LISTS compile_options)
+  if(option MATCHES "^SHELL:(.*)")
+    separate_arguments(option UNIX_COMMAND "${CMAKE_MATCH_1}")
+  endif()
+  list(APPEND cxx_flags ${option})
+endforeach()
+set(with_value "[DUI]|include|imacros|isystem|iquote|idirafter")
+set(without_value "pthread|fopenmp|f(un)?signed-char|fshort-.*|fpack-struct.*|m.*")
+set(header_flags "")
+set(previous "")
+foreach(flag IN LISTS cxx_flags)
+  if(previous MATCHES "^-(mllvm|X.+)$")
+    set(flag "")  # It is for another program.
+  elseif(previous MATCHES "^-(${with_value})$"
+         OR (flag MATCHES "^-((${with_value}).*|${without_value})$" AND NOT flag MATCHES "^-(mllvm|include-pch)$"))
+    list(APPEND header_flags "--cxxflag=${flag}")
+  endif()
+  set(previous "${flag}")
+endforeach()
 
 if(gcc AND NOT DEFINED ENV{ILK_CXX})
   set(ENV{ILK_CXX} "${gcc}")
 endif()
-execute_process(COMMAND "${tool}" build ${options} -o "${output}" ${folders} ${definitions} ${cxx_flags} ${link_flags}
+execute_process(COMMAND "${tool}" build ${options} -o "${output}" ${folders} ${definitions} ${header_flags} ${link_flags}
                         ${dry_run}
                 RESULT_VARIABLE status)
 if(NOT status EQUAL 0)
@@ -48,7 +64,3 @@ endif()
 
 # A module that was up to date must not look stale to the next build.
 file(TOUCH "${output}")
-if(link_depfile)
-  string(REPLACE " " "\\ " target "${output}")
-  file(WRITE "${link_depfile}" "${target}:\n")
-endif()

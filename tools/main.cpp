@@ -69,7 +69,7 @@ void add_build(CLI::App& app, Request& request) {
   add_list("--ldflag", request.linker_flags, "FLAG", "Pass any other flag or file to the link");
   command->add_flag("--reloadable", request.reloadable, "Let a running program reload the module");
   command->add_option("-j,--jobs", request.jobs, "Run at most N compilers at once")->option_text("N");
-  command->add_option("--depfile", request.depfile, "List the headers that are read, for make")->option_text("FILE");
+  command->add_option("--depfile", request.depfile, "List the files that are read, for make")->option_text("FILE");
   command->add_flag("-n,--dry-run", request.dry_run, "Find the inputs, but build nothing");
   command->add_flag("-v,--verbose", request.verbose, "Show each command and all that it prints");
   command->footer(build_notes);

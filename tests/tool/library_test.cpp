@@ -44,6 +44,33 @@ TEST(BuiltModule, NeedsNoLibstdcxxFromItsHost) {
   EXPECT_EQ(read_file(tinyxml2().file).find("libstdc++.so"), std::string::npos);
 }
 
+/// The entries of a binary's run path.
+std::vector<std::string> run_path_of(const std::string& file) {
+  const std::string listing = run({"env", "LC_ALL=C", "readelf", "--dynamic", file}).out;
+  const std::size_t start = listing.find('[', listing.find("path: ["));
+  if (start == std::string::npos) return {};
+  std::vector<std::string> entries(1);
+  for (const char character : listing.substr(start + 1, listing.find("]\n", start) - start - 1)) {
+    if (character == ':') {
+      entries.emplace_back();
+    } else {
+      entries.back() += character;
+    }
+  }
+  return entries;
+}
+
+// The loader reads an empty entry as the current folder.
+const auto has_no_empty_entry = testing::AllOf(testing::Not(testing::IsEmpty()), testing::Each(testing::Ne("")));
+
+TEST(RunPath, OfIlkHasNoEmptyEntry) {
+  for (const std::string& prefix : {std::string(ILK_TEST_BUILD_TREE), tinyxml2().folder / "moved"}) {
+    for (const char* file : {"/bin/ilk", "/lib/libilk.so", "/lib/libilk-json.so"}) {
+      EXPECT_THAT(run_path_of(prefix + file), has_no_empty_entry) << prefix << file;
+    }
+  }
+}
+
 // ilk's own build makes this module with ilk_add_module.
 TEST(LibraryWithoutRtti, GivesObjectsThatWorkAsTheirStaticType) {
   const ilk::Module bare = ilk::load(ILK_TEST_MODULES "/tool_bare.so").value();
@@ -78,6 +105,7 @@ TEST(AddModule, FollowsTheTargetsOfAProjectAndItsHeaders) {
   EXPECT_EQ(first.call("orchard::harvest", 2).value().as<int>().value(), 60);
   EXPECT_EQ(first.get("orchard::rows").value().as<int>().value(), 4);
   EXPECT_EQ(first.get("orchard::season").value().as<int>().value(), 3);
+  EXPECT_EQ(first.get("orchard::weather").value().as<int>().value(), 14);
   EXPECT_NE(first.find_type("orchard::Basket<int, 2>"), nullptr);
   EXPECT_FALSE(first.get("orchard::secret"));
   EXPECT_THAT(build(), testing::Not(testing::HasSubstr("ilk: ")));
@@ -85,6 +113,11 @@ TEST(AddModule, FollowsTheTargetsOfAProjectAndItsHeaders) {
   folder.write("a project/soil/soil.hpp", "#define ROWS 5\nint yield_of_soil();\n");
   build();
   EXPECT_EQ(load_as("second.so").get("orchard::rows").value().as<int>().value(), 5);
+
+  ASSERT_THAT(run({ILK_TEST_CMAKE, "--install", tree, "--prefix", folder / "installed"}), Succeeds());
+  std::filesystem::remove_all(tree);
+  EXPECT_THAT(run_path_of(folder / "installed/lib/orchard.so"), has_no_empty_entry);
+  EXPECT_THAT(run_ilk({"check", folder / "installed/lib/orchard.so"}), Succeeds());
 }
 
 }  // namespace

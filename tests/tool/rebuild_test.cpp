@@ -58,7 +58,10 @@ TEST(Rebuild, HappensOnlyIfAnInputHasChanged) {
   folder.write("box.hpp", "#include <size.hpp>\nstruct Box { int size = SIZE * SCALE; };");
   folder.write("late/size.hpp", "#define SIZE 2");
   folder.write("early/other.hpp", "");
-  folder.write("notes.cpp", "");
+  folder.write("notes.cpp", "const char text[] = {\n#embed \"notes.txt\"\n};");
+  folder.write("notes.txt", "first");
+  folder.write("forced $in#.hpp", "");
+  folder.write("lib/libflag.a", "!<arch>\n");
   folder.write("lib/box.pc",
                "Name: box\nDescription: A box\nVersion: 1\nCflags: -DSCALE=3 -pthread\nLibs: -Llib -ltally");
   std::filesystem::copy(ILK_TEST_MODULES "/libtally_early.so", library);
@@ -70,6 +73,7 @@ TEST(Rebuild, HappensOnlyIfAnInputHasChanged) {
                        "-Iearly",     "-Ilate",
                        "--pkg",       "box",
                        "--with",      "notes.cpp"};
+    command.insert(command.end(), {"--cxxflag=-includeforced $in#.hpp", "--ldflag=-lflag"});
     command.insert(command.end(), options.begin(), options.end());
     const Outcome outcome = run(command, folder.path());
     EXPECT_THAT(outcome, Succeeds());
@@ -95,14 +99,51 @@ TEST(Rebuild, HappensOnlyIfAnInputHasChanged) {
 
   EXPECT_FALSE(is_current_with("late/size.hpp", "#define SIZE 4"));
   EXPECT_FALSE(is_current_with("notes.cpp", "int added;"));
+  EXPECT_FALSE(is_current_with("notes.txt", "second"));
+  EXPECT_FALSE(is_current_with("forced $in#.hpp", "#define FORCED"));
   EXPECT_FALSE(is_current({"-DOTHER"}));
   EXPECT_FALSE(is_current({"--exclude", "Box::size"}));
   folder.write("early/size.hpp", "#define SIZE 5");
   EXPECT_FALSE(is_current());
   std::filesystem::remove(folder / "early/size.hpp");
   EXPECT_TRUE(is_current());
-  std::filesystem::last_write_time(library, std::filesystem::last_write_time(library) + std::chrono::seconds(1));
-  EXPECT_FALSE(is_current());
+  for (const std::string& file : {library, folder / "lib/libflag.a"}) {
+    const std::filesystem::file_time_type time = std::filesystem::last_write_time(file);
+    std::filesystem::last_write_time(file, time + std::chrono::seconds(1));
+    EXPECT_FALSE(is_current()) << file;
+    std::filesystem::last_write_time(file, time);
+  }
+  EXPECT_TRUE(is_current({"--depfile", "box.d"}));
+  EXPECT_THAT(read_file(folder / "box.d"), testing::AllOf(HasSubstr("/libflag.a"), HasSubstr("/forced\\ $$in\\#.hpp")));
+}
+
+TEST(Rebuild, IsAskedForIfAHeaderChangesMeanwhile) {
+  const Folder folder;
+  // The build loads the new module, which then edits its own header.
+  folder.write("moving.hpp", R"(
+    #include <cstdio>
+    inline const int edited = std::fclose(std::fopen("moving.hpp", "w"));
+    struct Moving {};
+  )");
+  const Outcome built = run_ilk({"build", "moving.hpp", "-o", "moving.so"}, folder.path());
+  EXPECT_EQ(built.status, 1);
+  EXPECT_THAT(built.err, HasSubstr("changed during the build"));
+  EXPECT_THAT(folder.entries(), testing::ElementsAre("moving.hpp"));
+}
+
+TEST(Rebuild, NeverOverwritesWhatItReads) {
+  const Folder folder;
+  folder.write("outer.hpp", "#include \"inner.hpp\"");
+  folder.write("inner.hpp", "struct Inner {};");
+  folder.write("libinner.a", "!<arch>\n");
+  const auto build = [&](const char* output, const char* depfile) {
+    return run_ilk({"build", "outer.hpp", "-L.", "-linner", "-o", output, "--depfile", depfile}, folder.path());
+  };
+  EXPECT_THAT(build("libinner.a", "outer.d"), FailsWith("-o would overwrite"));
+  EXPECT_THAT(build("inner.hpp", "outer.d"), FailsWith("-o would overwrite"));
+  EXPECT_THAT(build("outer.so", "inner.hpp"), FailsWith("--depfile would overwrite"));
+  EXPECT_THAT(build("outer.so", "./outer.so"), FailsWith("--depfile would overwrite"));
+  EXPECT_EQ(read_file(folder / "inner.hpp"), "struct Inner {};");
 }
 
 }  // namespace

@@ -27,15 +27,24 @@ constexpr std::size_t bytes_in_a_share = 24'000;
 constexpr std::size_t shims_in_a_share = 6;
 constexpr std::size_t most_shares = 8;
 
+void refuse_to_overwrite(const Paths& inputs, const Request& request) {
+  for (const fs::path& input : inputs) {
+    for (const auto& [option, file] : {std::pair("-o", &request.output), {"--depfile", &request.depfile}}) {
+      if (std::error_code missing; fs::equivalent(input, *file, missing)) {
+        throw std::runtime_error(option + (" would overwrite " + input.string()));
+      }
+    }
+  }
+}
+
 void check_files(const Request& request) {
   for (const std::string& source : request.sources) {
     if (!fs::is_regular_file(source)) throw std::runtime_error("--with " + source + ": there is no such file");
   }
-  for (const Strings* inputs : {&request.headers, &request.sources}) {
-    for (const std::string& input : *inputs) {
-      std::error_code missing;
-      if (fs::equivalent(input, request.output, missing)) throw std::runtime_error("-o would overwrite " + input);
-    }
+  refuse_to_overwrite({request.headers.begin(), request.headers.end()}, request);
+  if (!request.depfile.empty() &&
+      fs::weakly_canonical(fs::absolute(request.depfile)) == fs::weakly_canonical(fs::absolute(request.output))) {
+    throw std::runtime_error("--depfile would overwrite " + request.output);
   }
 }
 
@@ -61,16 +70,26 @@ class Build {
     Paths inputs = headers_.included;
     for (const std::string& source : request_.sources) {
       inputs.push_back(source);
-      std::ranges::copy(compiler_.included_by(fs::absolute(source)), std::back_inserter(inputs));
+      std::ranges::copy(compiler_.included_by(fs::absolute(source), workspace_), std::back_inserter(inputs));
     }
-    if (!request_.depfile.empty()) write_file(request_.depfile, make_rule(request_.output, inputs));
-    stamp_ = stamp(inputs, compiler_.settings() + module_source(request_, headers_, {}, {}), linker_.arguments());
+    const Paths libraries = linker_.inputs(workspace_);
+    Paths all = inputs;
+    all.insert(all.end(), libraries.begin(), libraries.end());
+    refuse_to_overwrite(all, request_);
+    if (!request_.depfile.empty()) write_file(request_.depfile, make_rule(request_.output, all));
+    const std::string settings =
+        compiler_.settings() + module_source(request_, headers_, {}, {}) + join(linker_.arguments(), "\n");
+    stamp_ = stamp(inputs, libraries, settings);
     if (contains(read_file(request_.output), stamp_)) return say(request_.output + " is up to date");
     if (request_.dry_run) return;
 
     while (!attempt()) {
     }
     const std::string summary = check_module();
+    // The module might mix two versions of a header, and would pass for a build of the first.
+    if (stamp(inputs, libraries, settings) != stamp_) {
+      throw std::runtime_error("a header or a library changed during the build; build again");
+    }
     workspace_.publish(module_);
     say("wrote " + request_.output + ": " + summary);
   }

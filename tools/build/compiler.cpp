@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 
 #include "diagnostics.hpp"
 #include "installation.hpp"
@@ -37,6 +38,17 @@ Paths existing_folders(const Strings& paths) {
     if (fs::is_directory(path, unreadable)) folders.push_back(fs::canonical(path));
   }
   return folders;
+}
+
+/// The file that a depfile spells as `word`.
+std::string unescaped_from_make(std::string_view word) {
+  std::string file;
+  for (std::size_t at = 0; at < word.size(); ++at) {
+    const std::string_view pair = word.substr(at, 2);
+    if (pair == "$$" || pair == "\\ " || pair == "\\\t" || pair == "\\#") ++at;
+    file += word[at];
+  }
+  return file;
 }
 
 }  // namespace
@@ -91,11 +103,20 @@ void Compiler::find_system_folders() {
 
 std::string Compiler::tool(const std::string& name) const { return ask("-print-prog-name=" + name); }
 
-Paths Compiler::included_by(const fs::path& source) const {
+Paths Compiler::included_by(const fs::path& source, const Workspace& workspace) const {
+  const fs::path depfile = workspace.folder() / "included.d";
   Paths files;
-  for (const std::string& line : split(run({"-M", "-MF", "/dev/null", "-H", "-xc++", source}), '\n')) {
+  std::set<std::string> listed;
+  for (const std::string& line : split(run({"-M", "-MP", "-MF", depfile, "-H", "-xc++", source}), '\n')) {
     // -H prints a dot for each level of nesting, a space and the file.
-    if (line.starts_with('.')) files.emplace_back(line.substr(line.find(' ') + 1));
+    const std::size_t dots = line.find_first_not_of('.');
+    if (dots == 0 || dots == std::string::npos || line[dots] != ' ') continue;
+    if (listed.insert(line.substr(dots + 1)).second) files.emplace_back(line.substr(dots + 1));
+  }
+  // -H has the right spellings, but leaves out what -include and #embed read.
+  for (const std::string& word : read_prerequisites(depfile)) {
+    const std::string file = unescaped_from_make(word);
+    if (listed.insert(file).second && fs::is_regular_file(file)) files.emplace_back(file);
   }
   return files;
 }

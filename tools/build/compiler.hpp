@@ -3,6 +3,7 @@
 
 #include "process.hpp"
 #include "request.hpp"
+#include "workspace.hpp"
 
 namespace ilk::tool {
 
@@ -40,8 +41,8 @@ class Compiler {
 
   // These throw the first few errors.
 
-  /// Every file that `source` includes, at any depth, spelled as reflection will report it.
-  [[nodiscard]] Paths included_by(const std::filesystem::path& source) const;
+  /// Every file that `source` includes or embeds, at any depth, spelled as reflection will report it.
+  [[nodiscard]] Paths included_by(const std::filesystem::path& source, const Workspace& workspace) const;
   void check_syntax(const std::filesystem::path& source) const;
 
  private:

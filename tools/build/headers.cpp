@@ -60,7 +60,7 @@ Headers find_headers(const Request& request, const Compiler& compiler, const Wor
                                                [&](const fs::path& folder) { return is_under(file, folder); });
   }
 
-  headers.included = compiler.included_by(workspace.write("headers.cpp", headers_source(headers)));
+  headers.included = compiler.included_by(workspace.write("headers.cpp", headers_source(headers)), workspace);
   Paths included = headers.included;
   std::erase_if(included, [own = own_include_folder() / "ilk"](const fs::path& file) { return is_under(file, own); });
   std::set<std::string> files;

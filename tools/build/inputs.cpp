@@ -32,13 +32,13 @@ std::string escaped_for_make(const fs::path& file) {
 
 }  // namespace
 
-std::string stamp(const Paths& sources, std::string_view settings, const Strings& link_arguments) {
+std::string stamp(const Paths& sources, const Paths& libraries, std::string_view settings) {
   Strings parts = {ILK_TOOL_VERSION, version_of(own_program()), hash_of(settings)};
   std::set<fs::path> seen;
   for (const fs::path& file : sources) {
     if (seen.insert(file).second) parts.insert(parts.end(), {file, hash_of(read_file(file))});
   }
-  for (const std::string& argument : link_arguments) parts.insert(parts.end(), {argument, version_of(argument)});
+  for (const fs::path& file : libraries) parts.insert(parts.end(), {file, version_of(file)});
   return "[built by ilk from inputs " + hash_of(join(parts, "\n")) + "]";
 }
 

@@ -5,9 +5,9 @@
 
 namespace ilk::tool {
 
-/// A short text that depends on the contents of the sources, on the settings, on the arguments of the link, and on the
-/// size and time of this program and of each file among those arguments.
-[[nodiscard]] std::string stamp(const Paths& sources, std::string_view settings, const Strings& link_arguments);
+/// A short text that depends on the contents of the sources, on the settings, and on the size and time of this
+/// program and of each library.
+[[nodiscard]] std::string stamp(const Paths& sources, const Paths& libraries, std::string_view settings);
 
 /// Source that puts the stamp in a module, where the next build looks for it.
 [[nodiscard]] std::string stamp_source(std::string_view stamp);

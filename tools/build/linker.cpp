@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 #include <set>
+#include <tuple>
 
 #include "installation.hpp"
 
@@ -107,7 +108,8 @@ Linker::Linker(const Request& request, const Compiler& compiler, const Runner& r
     const fs::path library = find_library(name, folders);
     library_arguments_.push_back(library);
     const bool in_sysroot = !compiler.sysroot().empty() && is_under(library.parent_path(), compiler.sysroot());
-    if (library.extension() != ".a" && !in_sysroot) {
+    // A colon would cut the folder into entries that the loader looks for in the current folder.
+    if (library.extension() != ".a" && !in_sysroot && !contains(library.parent_path().string(), ":")) {
       library_arguments_.insert(library_arguments_.end(), {"-Xlinker", "-rpath=" + library.parent_path().string()});
     }
   }
@@ -118,6 +120,22 @@ Linker::Linker(const Request& request, const Compiler& compiler, const Runner& r
   // libilk gets no run path: a module binds to the copy in the process that loads it.
   library_arguments_.insert(library_arguments_.end(),
                             {"-Wl,--push-state,--as-needed", own_library(), "-Wl,--pop-state"});
+}
+
+Paths Linker::inputs(const Workspace& workspace) const {
+  const fs::path depfile = workspace.folder() / "linked.d";
+  Strings command = {compiler_.program(), "-shared", "-nostdlib", "-o", workspace.folder() / "empty.so"};
+  command.insert(command.end(), library_arguments_.begin(), library_arguments_.end());
+  command.insert(command.end(), {"-Xlinker", "--dependency-file=" + depfile.string()});
+  std::ignore = runner_.run(command);  // It may fail for want of objects. The real link reports any other fault.
+
+  Strings names = read_prerequisites(depfile);
+  names.insert(names.end(), library_arguments_.begin(), library_arguments_.end());
+  Paths files;
+  for (const std::string& name : names) {
+    if (std::error_code not_a_file; fs::is_regular_file(name, not_a_file)) files.emplace_back(name);
+  }
+  return files;
 }
 
 bool Linker::repeat_a_definition(const Paths& objects) const {

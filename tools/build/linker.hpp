@@ -25,6 +25,9 @@ class Linker {
   /// The flags and the paths of the libraries.
   [[nodiscard]] const Strings& arguments() const { return library_arguments_; }
 
+  /// Every file that the linker reads for those arguments, including any that only a flag or a script leads it to.
+  [[nodiscard]] Paths inputs(const Workspace& workspace) const;
+
   /// Whether two of the objects each have their own copy of something that a header defines, and of which there must be
   /// one: a static variable, a class in an unnamed namespace, or a function that is not inline.
   [[nodiscard]] bool repeat_a_definition(const Paths& objects) const;

@@ -26,6 +26,14 @@ void write_file(const fs::path& file, std::string_view text) {
   if (!(std::ofstream(file) << text << std::flush)) fail_to_write(file, errno);
 }
 
+Strings read_prerequisites(const fs::path& depfile) {
+  Strings files;
+  for (const std::string& line : split(read_file(depfile), '\n')) {
+    if (line.ends_with(':')) files.push_back(line.substr(0, line.size() - 1));
+  }
+  return files;
+}
+
 Workspace::Workspace(const fs::path& output) : output_(output) {
   if (!output.has_filename() || (fs::exists(output) && !fs::is_regular_file(output))) {
     throw std::runtime_error("cannot write \"" + output.string() + "\": -o must name a regular file");

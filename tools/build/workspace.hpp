@@ -4,11 +4,16 @@
 #include <filesystem>
 #include <string_view>
 
+#include "../text.hpp"
+
 namespace ilk::tool {
 
 /// All of a file, or nothing if it cannot be read.
 [[nodiscard]] std::string read_file(const std::filesystem::path& file);
 void write_file(const std::filesystem::path& file, std::string_view text);
+
+/// The prerequisites in a depfile that gives each an empty rule of its own, as they are spelled there.
+[[nodiscard]] Strings read_prerequisites(const std::filesystem::path& depfile);
 
 /// A temporary folder, which goes with this object. It lies beside the output, so that a rename can publish a file.
 class Workspace {

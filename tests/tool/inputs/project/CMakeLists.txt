@@ -14,3 +14,5 @@ target_link_libraries(trees PUBLIC soil)
 
 ilk_add_module(orchard HEADERS orchard.hpp TYPES "orchard::Basket<int, 2>" EXCLUDE orchard::secret LIBRARIES trees)
 target_compile_definitions(orchard PRIVATE SEASON=3)
+target_compile_options(orchard PRIVATE -include "${PROJECT_SOURCE_DIR}/climate.hpp" "SHELL:-D SUN=2")
+install(TARGETS orchard soil DESTINATION lib)

@@ -9,6 +9,7 @@ constexpr int trees_in_a_row = TREES_IN_A_ROW;
 constexpr int secret = 1;
 #ifdef SEASON
 constexpr int season = SEASON;
+constexpr int weather = RAIN * SUN;
 #endif
 
 template <class T, int length>

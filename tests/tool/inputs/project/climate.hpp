@@ -1,0 +1,4 @@
+// Only a compiler flag includes this.
+#pragma once
+
+#define RAIN 7
