@@ -71,7 +71,10 @@ void pass_all(Conversion& conversion, const Plan& plan, const CallArguments& arg
     if (passage.is_viewed)
       conversion.viewed.insert(conversion.viewed.end(), conversion.referents.begin() + kept,
                                conversion.referents.end());
-    if (!is_kept) conversion.referents.resize(kept);
+    if (!is_kept) {
+      conversion.hold_referents(kept);
+      conversion.referents.resize(kept);
+    }
     if (is_global_listener(overload, passage, arguments.values[at]))
       conversion.referents.emplace_back(arguments.values[at]);
   }

@@ -49,6 +49,12 @@ Scanner scan_string(const std::string& text) { return Scanner(text.c_str()); }
 const Coral& first_of(const std::vector<Coral>& corals) { return corals.front(); }
 std::span<const double> tail(std::span<const double> numbers) { return numbers.subspan(1); }
 void grow(Coral& coral, const std::function<void()>& meanwhile) { meanwhile(), coral.rings.push_back(1); }
+std::string names_of(const std::vector<Coral*>& corals, const std::function<void()>& before) {
+  before();
+  std::string all;
+  for (const Coral* coral : corals) all += coral->name;
+  return all;
+}
 void sample(const std::function<void(std::span<const double>)>& listener) { listener(std::vector{1.0, 2.0, 3.0}); }
 
 struct Tide {
@@ -91,5 +97,6 @@ ILK_MODULE(python_reef, m) {
   m.function<&first_of>("first_of");
   m.function<&tail>("tail");
   m.function<&grow>("grow");
+  m.function<&names_of>("names_of");
   m.function<&sample>("sample");
 }

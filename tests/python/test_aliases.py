@@ -130,6 +130,14 @@ def test_a_handle_keeps_the_text_that_it_points_into_on_every_call(r, function):
     assert [scanner.rest() for scanner in scanners] == [f"{number}{NAME}" for number in range(5)]
 
 
+def test_what_a_converted_argument_points_to_lasts_for_the_call(r):
+    corals = [r.Coral(name=NAME)]
+    first, seen = weakref.ref(corals[0]), []
+    assert r.names_of(corals, lambda: corals.clear() or seen.append(first() is not None)) == NAME
+    assert (seen, first()) == ([True], None)
+    assert r.names_of((r.Coral(name=NAME) for _ in range(2)), lambda: None) == NAME * 2
+
+
 def test_the_target_of_a_pointer_field_cannot_be_moved_away(r, reef):
     coral = reef.owned.pop()
     reef.main.neighbour = coral
