@@ -28,6 +28,7 @@ struct Cell {
   static Cell of_integer(std::int64_t number) { return {.storage = Storage::integer, .integer = number}; }
   static Cell of_real(double number) { return {.storage = Storage::real, .real = number}; }
   static Cell of_bytes(Storage storage, std::string_view bytes) {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size goes with it.
     return {.storage = storage, .data = bytes.data(), .size = bytes.size()};
   }
 

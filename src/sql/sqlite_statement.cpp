@@ -152,6 +152,7 @@ Compiled compile_first(sqlite3* db, std::string_view& sql) {
   sqlite3_stmt* statement = nullptr;
   const char* tail = nullptr;
   // With the null that follows it, SQLite need not copy the rest of a script for each statement.
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
   const int code = sqlite3_prepare_v2(db, sql.data(), -1, &statement, &tail);
   if (code != SQLITE_OK) {
     const int offset = sqlite3_error_offset(db);
