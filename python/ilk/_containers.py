@@ -36,6 +36,7 @@ class Sequence(_ilk.SequenceBase, abc.MutableSequence[T]):
 
     def insert(self, index: SupportsIndex, value: T) -> None:
         position = slice(index, None).indices(len(self))[0]
+        self._check_movable(position)
         self.append(value)
         self._rotate(position, len(self) - 1)
 
@@ -44,8 +45,7 @@ class Sequence(_ilk.SequenceBase, abc.MutableSequence[T]):
         items = list(values)
         length = len(self)
         try:
-            for item in items:
-                self.append(item)
+            self._extend(items)
         except BaseException:
             if len(self) > length:
                 self._remove(length, len(self), False)
@@ -56,6 +56,10 @@ class Sequence(_ilk.SequenceBase, abc.MutableSequence[T]):
         position = range(len(self))[index]
         self._remove(position, position + 1, True)
         return item
+
+    def remove(self, value: T) -> None:
+        position = self.index(value)
+        self._remove(position, position + 1, True)
 
     def clear(self) -> None:
         self._remove(0, len(self), False)
@@ -74,10 +78,10 @@ class Sequence(_ilk.SequenceBase, abc.MutableSequence[T]):
         positions = range(len(self))[part]
         items = list(values)
         if len(items) == len(positions):
-            for position, item in zip(positions, items, strict=True):
-                self[position] = item
+            self._assign(positions, items)
         elif positions.step == 1:
             length = len(self)
+            self._check_movable(positions.start)
             self.extend(items)
             self._rotate(positions.start, length)
             self._remove(positions.start + len(items), positions.start + len(items) + len(positions), True)

@@ -60,6 +60,7 @@ void for_each_kept(Instance& instance, Visit visit) {
   if (!instance.extras) return;
   for (const auto& [place, each] : instance.extras->kept.by_place) visit(each.object.get());
   for (const auto& [object, each] : instance.extras->kept.once) visit(object);
+  for (const auto& [pointer, each] : instance.extras->kept.targets) visit(each.object.get());
 }
 
 /// Whether owners and kept objects alone lead back to an instance, so that no other object can break the cycle.

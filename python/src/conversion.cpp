@@ -245,4 +245,14 @@ View Conversion::lasting(PyObject* object, const Type& type) {
   return argument(text.data());
 }
 
+bool is_lent_text(PyObject* object, const Type& type) noexcept {
+  return type.kind() == Kind::string && type.is_borrowing() && (PyUnicode_Check(object) || PyBytes_Check(object));
+}
+
+void Conversion::lend_text(PyObject* text, View place) {
+  const Type& type = place.type();
+  const Raw lent = lasting(text, type).raw();
+  std::memcpy(place.address(), type.is_scalar() ? &lent.payload : View(lent).address(), type.size());
+}
+
 }  // namespace ilk::python

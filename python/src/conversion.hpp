@@ -60,6 +60,9 @@ class Conversion {
   View natural(PyObject* object, Pin::Reason reason = Pin::call);
   /// An object as something that ilk converts to `type`. A list becomes the container itself, for instance.
   View to(PyObject* object, const Type& type);
+  /// Raises, with no instance moved, unless each item can be stored as a `type`. Gives `to` of each but the instances,
+  /// which may change place before their turn comes.
+  std::vector<std::optional<View>> prepare(std::span<PyObject* const> items, const Type& type);
   /// An object as a new value of exactly `type`.
   Value make(PyObject* object, const Type& type);
   /// An object as a value that can be stored. With `as_data`, lists, tuples and dicts become Arrays and Dicts.
@@ -68,6 +71,9 @@ class Conversion {
   View give(Instance& instance);
   /// Text or a temporary that stays where it is for as long as the referents are kept.
   View lasting(PyObject* object, const Type& type);
+
+  /// Writes a string_view or a C string, which ilk itself refuses to store, and has its text as a referent.
+  void lend_text(PyObject* text, View place);
 
   /// Keeps a value for as long as the conversion lasts.
   View hold(Value value);
@@ -109,6 +115,12 @@ class Conversion {
 
 /// The struct module's letter for a bool or a number, or null.
 const char* buffer_format(const Type& type) noexcept;
+/// Whether an object is text, and `type` would only point to it.
+bool is_lent_text(PyObject* object, const Type& type) noexcept;
+/// The items of a tuple.
+inline std::span<PyObject* const> items_in(const Owned& tuple) {
+  return {PySequence_Fast_ITEMS(tuple.get()), static_cast<std::size_t>(PyTuple_GET_SIZE(tuple.get()))};
+}
 /// Whether a tuple or a dict can stand for a value of this type.
 bool is_built_from_fields(const Type& type);
 

@@ -62,10 +62,6 @@ std::vector<const Member*> stored_fields(const Type& type) {
   return fields;
 }
 
-std::span<PyObject* const> items_in(const Owned& tuple) {
-  return {PySequence_Fast_ITEMS(tuple.get()), static_cast<std::size_t>(PyTuple_GET_SIZE(tuple.get()))};
-}
-
 int element_cost(PyObject* element, const Type& type, int depth) {
   if (sort_of(element).sort != Sort::loose) {
     Conversion conversion;
@@ -240,6 +236,22 @@ void Conversion::take_from(Conversion& inner) {
   for (Owned& referent : inner.referents) referents.push_back(std::move(referent));
 }
 
+std::vector<std::optional<View>> Conversion::prepare(std::span<PyObject* const> items, const Type& type) {
+  const Passing passing = type.is_scalar() ? Passing::value : Passing::const_reference;
+  std::vector<std::optional<View>> views(items.size());
+  Conversion trial;  // Its pins refuse an instance that is given twice.
+  for (std::size_t position = 0; position < items.size(); ++position) {
+    for_element(position, [&] {
+      PyObject* item = items[position];
+      const View view = as_instance(item) ? trial.to(item, type) : views[position].emplace(to(item, type));
+      // Converting what is movable would use it up.
+      if (!(view.raw().tag & Raw::movable) || !conversion_cost(view, {&type, passing}))
+        Result<Value>(ilk::detail::convert(view.raw(), type, passing, false)).value();
+    });
+  }
+  return views;
+}
+
 View Conversion::to_sequence(PyObject* object, const Type& type) {
   const View made = hold(type.create().value());
   const auto* operations = type.kind() == Kind::slice ? type.operations<IlkSequenceOperations>() : nullptr;
@@ -256,10 +268,18 @@ View Conversion::to_sequence(PyObject* object, const Type& type) {
                 "expected " + std::to_string(type.len()) + " elements, got " + std::to_string(count)));
   }
   if (operations && operations->set_capacity) static_cast<void>(made.set_cap(count));
+  const Type& element_type = *type.elem();
+  const auto prepared = prepare(items_in(items).first(takes_ownership(element_type) ? count : 0), element_type);
   for (std::size_t position = 0; position < count; ++position) {
     for_element(position, [&] {
+      PyObject* item = items_in(items)[position];
+      if (type.kind() != Kind::set && is_lent_text(item, element_type)) {
+        if (operations) made.set_len(position + 1).value();
+        return lend_text(item, made.index(position).value());
+      }
       Conversion inner;
-      const View element = inner.to(items_in(items)[position], *type.elem());
+      const std::optional<View> ready = prepared.empty() ? std::nullopt : prepared[position];
+      const View element = ready ? *ready : inner.to(item, element_type);
       (operations                 ? made.append(element)
        : type.kind() == Kind::set ? made.insert(element)
                                   : made.set_index(position, element))

@@ -81,13 +81,18 @@ bool may_move(const Instance* instance) noexcept {
   return instance && instance->is_part();
 }
 
-/// Keeps what the new value of a member points to, in place of what the old one did.
-void keep_referents(Instance* instance, const Member& member, const void* place, const std::vector<Owned>& referents) {
+/// Keeps what the new value of a member points to, in place of what the old one did. `former` is the old one, if it
+/// is a raw pointer.
+void keep_referents(Instance* instance, const Member& member, const void* place, const void* former,
+                    const std::vector<Owned>& referents) {
   if (const Keep* note = member.metadata().find<Keep>(); (note && !note->is_on) || !holds_pointers(member.type()))
     return;
+  if (place && is_raw_pointer(member.type()) && referents.size() <= 1) {
+    PyObject* target = referents.empty() ? nullptr : referents[0].get();
+    if (!may_move(instance)) return keep_at(instance, place, true, target);
+    return keep_target(*instance, former, pointer_in(View(member.type(), place)), target);
+  }
   if (!place || may_move(instance)) return keep_all(instance, referents);
-  if (is_raw_pointer(member.type()) && referents.size() <= 1)
-    return keep_at(instance, place, true, referents.empty() ? nullptr : referents[0].get());
   const Owned all = checked(PyTuple_New(static_cast<Py_ssize_t>(referents.size())));
   for (std::size_t at = 0; at < referents.size(); ++at) PyTuple_SET_ITEM(all.get(), at, Py_NewRef(referents[at].get()));
   // A struct has the address of its first field, which may be a pointer with an entry of its own.
@@ -128,6 +133,7 @@ void assign_member(const Member& member, PyObject* object, PyObject* value) {
   void* place = find_place(whole);
   check_replaceable(find_part(whole, place));
   if (instance) conversion.natural(object);
+  const void* former = place && is_raw_pointer(member.type()) ? pointer_in(View(member.type(), place)) : nullptr;
   {
     const Upheaval upheaval(place ? View(member.type(), place) : View());
     // The old value's destructor may wait for a thread that is waiting to call Python.
@@ -136,7 +142,7 @@ void assign_member(const Member& member, PyObject* object, PyObject* value) {
     member.set(whole, from).value();
   }
   conversion.commit();
-  keep_referents(instance, member, place, conversion.referents);
+  keep_referents(instance, member, place, former, conversion.referents);
   if (instance && conversion.calls_back) mark_calling_back(*instance);
 }
 

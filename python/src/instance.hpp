@@ -3,6 +3,8 @@
 
 #include "bridge.hpp"
 
+#include <cstring>
+#include <map>
 #include <memory>
 #include <optional>
 #include <unordered_map>
@@ -40,8 +42,23 @@ struct Kept {
     Owned object;
     bool is_pointer;
   };
+  /// What pointer fields of elements point to. An element may move, so these go by the pointer's value.
+  struct Target {
+    Owned object;
+    std::size_t fields;  // Those that Python has set to it, and not since to another.
+  };
+  /// Targets that Python has taken from their last field in one owner, where C++ may have left a copy of the pointer.
+  struct Retired {
+    std::vector<const void*> pointers;
+    std::size_t last_search = 0;  // How many values it went through.
+  };
   std::unordered_map<const void*, Place> by_place;
   std::unordered_map<PyObject*, Owned> once;
+  std::unordered_map<const void*, Target> targets;
+  std::map<const void*, Retired> retired;  // By the owner's address.
+
+  [[nodiscard]] std::size_t size() const noexcept { return by_place.size() + once.size() + targets.size(); }
+  [[nodiscard]] bool is_empty() const noexcept { return size() == 0; }
 };
 
 /// What few instances need.
@@ -190,8 +207,17 @@ void keep_once(Instance* holder, PyObject* object);
 void keep_at(Instance* holder, const void* place, bool is_pointer, PyObject* object);
 /// Has the root owner of `holder` keep what a conversion found that a stored value points to.
 void keep_all(Instance* holder, const std::vector<Owned>& referents);
-/// Adds what a copy of the instance's value needs kept alive.
-void add_referents(Instance& instance, std::vector<Owned>& referents);
+/// Keeps `object`, which may be null, for a pointer field of an element that was `former` and is now `pointer`.
+void keep_target(Instance& holder, const void* former, const void* pointer, PyObject* object);
+/// Adds what a copy of the instance's value needs kept alive. `taken` is that value, if it has left its place.
+void add_referents(Instance& instance, std::vector<Owned>& referents, View taken = {});
+/// The value of a raw pointer.
+inline const void* pointer_in(View pointer) noexcept {
+  const void* value = nullptr;
+  const Raw raw = pointer.raw();
+  std::memcpy(static_cast<void*>(&value), pointer.address() ? pointer.address() : &raw.payload, sizeof value);
+  return value;
+}
 /// Destroys the value, and then lets go of what it kept, unless C++ still shares the value.
 void release_value(Instance& instance) noexcept;
 /// Whether nothing but this instance owns its value.

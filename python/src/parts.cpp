@@ -164,7 +164,7 @@ void set_step(Instance& part, std::uintptr_t step) {
 
 void detach_part(Instance& part, Value value) {
   std::vector<Owned> referents;
-  if (!value.is_void()) add_referents(part, referents);
+  if (!value.is_void()) add_referents(part, referents, value);
   unlist(part);
   unlist_part(part);
   part.link = Link::gone;

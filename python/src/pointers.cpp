@@ -38,9 +38,8 @@ View storage_of(PyObject* ref) {
 void store_in(PyObject* ref, View storage, PyObject* value) {
   const Type& type = storage.type();
   Conversion conversion;
-  if (type.kind() == Kind::string && type.is_borrowing() && (PyUnicode_Check(value) || PyBytes_Check(value))) {
-    const Raw text = conversion.lasting(value, type).raw();
-    std::memcpy(storage.address(), type.is_scalar() ? &text.payload : View(text).address(), type.size());
+  if (is_lent_text(value, type)) {
+    conversion.lend_text(value, storage);
   } else {
     storage.assign(conversion.to(value, type)).value();
     conversion.commit();

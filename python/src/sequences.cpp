@@ -39,6 +39,55 @@ PyObject* sequence_subscript(PyObject* object, PyObject* subscript) {
   return guarded([&] { return Owned::adopt(sequence_item(object, index_in(subscript))); });
 }
 
+/// Whether `value` stands for the element at `position`, so that assigning it there changes nothing.
+bool is_element(const Container& sequence, std::size_t position, PyObject* value) {
+  const Instance* given = as_instance(value);
+  return given && given == existing_part(sequence.instance(), Link::index, position) && !sequence.view().is_read_only();
+}
+
+/// `ready` is the value, if it has been converted already.
+void assign_element(const Container& sequence, std::size_t position, PyObject* value, std::optional<View> ready) {
+  Conversion conversion;
+  const View element = ready ? *ready : conversion.to(value, *sequence.type().elem());
+  conversion.unpin();
+  const Result<View> place = sequence.view().index(position);
+  sequence.replace(place.value_or({}), existing_part(sequence.instance(), Link::index, position),
+                   [&] { sequence.view().set_index(position, element).value(); });
+  sequence.finish(conversion);
+}
+
+/// Raises if a buffer or a call is using what lies in `place`, from its element `first` on.
+void check_unused(View place, std::size_t first = 0) { const Upheaval rehearsal(place, first); }
+
+/// Assigns each of a list of values to one of as many positions or, if one is refused, none.
+Owned assign_elements(PyObject* object, PyObject* arguments) {
+  PyObject *subscripts = nullptr, *values = nullptr;
+  if (!PyArg_UnpackTuple(arguments, "_assign", 2, 2, &subscripts, &values)) throw Raised();
+  const Owned items = checked(PySequence_Tuple(values));
+  const Container sequence(object);
+  std::vector<std::size_t> positions;
+  std::vector<PyObject*> changes;
+  Py_ssize_t at = 0;
+  for (PyObject* item : items_in(items)) {
+    const auto position = static_cast<std::size_t>(index_in(checked(PySequence_GetItem(subscripts, at++)).get()));
+    if (is_element(sequence, position, item)) continue;
+    positions.push_back(position);
+    changes.push_back(item);
+  }
+  Conversion conversion;
+  const auto prepared = conversion.prepare(changes, *sequence.type().elem());
+  conversion.unpin();
+  for (const std::size_t position : positions) {
+    check_replaceable(existing_part(sequence.instance(), Link::index, position));
+    check_unused(sequence.view().index(position).value());
+  }
+  keep_all(&sequence.instance(), conversion.referents);
+  for (std::size_t each = 0; each < changes.size(); ++each)
+    assign_element(sequence, positions[each], changes[each], prepared[each]);
+  sequence.finish(conversion);
+  return none();
+}
+
 int assign_subscript(PyObject* object, PyObject* subscript, PyObject* value) {
   return guarded([&] {
     if (!value) return checked(PyObject_CallMethod(object, "_delete", "(O)", subscript)), 0;
@@ -46,14 +95,7 @@ int assign_subscript(PyObject* object, PyObject* subscript, PyObject* value) {
     const Container sequence(object);
     Py_ssize_t position = index_in(subscript);
     if (!adjust(sequence, position)) return -1;
-    const auto part = [&] { return existing_part(sequence.instance(), Link::index, position); };
-    if (Instance* given = as_instance(value); given && given == part() && !sequence.view().is_read_only()) return 0;
-    Conversion conversion;
-    const View element = conversion.to(value, *sequence.type().elem());
-    conversion.unpin();
-    const Result<View> place = sequence.view().index(position);
-    sequence.replace(place.value_or({}), part(), [&] { sequence.view().set_index(position, element).value(); });
-    sequence.finish(conversion);
+    if (!is_element(sequence, position, value)) assign_element(sequence, position, value, std::nullopt);
     return 0;
   });
 }
@@ -77,18 +119,41 @@ PyObject* iterate_sequence(PyObject* object) {
   });
 }
 
-Owned append_element(PyObject* object, PyObject* value) {
-  Container sequence(object);
+/// What adding `count` elements at the end may move.
+Upheaval growth(View sequence, std::size_t count) {
+  const auto* operations = sequence.type().operations<IlkSequenceOperations>();
+  if (!operations || !operations->data) return Upheaval(View());
+  const std::size_t length = sequence.len().value();
+  return Upheaval(sequence, length + count <= sequence.cap().value_or(0) ? length : 0);
+}
+
+/// `ready` is the value, if it has been converted already.
+void add_element(Container& sequence, PyObject* value, std::optional<View> ready) {
   Conversion conversion;
-  const View element = conversion.to(value, *sequence.type().elem());
+  const View element = ready ? *ready : conversion.to(value, *sequence.type().elem());
   conversion.unpin();
   const View view = sequence.view_to_resize();
-  const auto* operations = sequence.type().operations<IlkSequenceOperations>();
-  const bool is_contiguous = operations && operations->data;
-  const std::size_t length = is_contiguous ? view.len().value() : 0;
-  const bool has_room = is_contiguous && length < view.cap().value_or(0);
-  const Upheaval upheaval(is_contiguous ? view : View(), has_room ? length : 0);
+  const Upheaval upheaval = growth(view, 1);
   view.append(element).value();
+  sequence.finish(conversion);
+}
+
+Owned append_element(PyObject* object, PyObject* value) {
+  Container sequence(object);
+  add_element(sequence, value, std::nullopt);
+  return none();
+}
+
+/// Appends values, once it is known that each converts and that there can be room for all.
+Owned append_elements(PyObject* object, PyObject* values) {
+  const Owned items = checked(PySequence_Tuple(values));
+  if (items_in(items).empty()) return none();
+  Container sequence(object);
+  Conversion conversion;
+  const auto prepared = conversion.prepare(items_in(items), *sequence.type().elem());
+  conversion.unpin();
+  static_cast<void>(growth(sequence.view_to_resize(), prepared.size()));
+  for (std::size_t at = 0; at < prepared.size(); ++at) add_element(sequence, items_in(items)[at], prepared[at]);
   sequence.finish(conversion);
   return none();
 }
@@ -126,6 +191,16 @@ class Rearrangement {
 std::pair<std::size_t, std::size_t> range_in(const Container& sequence, Py_ssize_t first, Py_ssize_t last) {
   if (first < 0 || first > last || last > length_of(sequence)) raise(PyExc_IndexError, "index out of range");
   return {first, last};
+}
+
+/// Raises unless the elements from a position on may be moved.
+Owned check_movable(PyObject* object, PyObject* position) {
+  Container sequence(object);
+  const auto [first, last] = range_in(sequence, index_in(position), length_of(sequence));
+  if (first == last) return none();
+  const Rearrangement rehearsal(sequence);
+  check_unused(sequence.view(), first);
+  return none();
 }
 
 Owned rotate_elements(PyObject* object, PyObject* arguments) {
@@ -238,6 +313,9 @@ void release_buffer(PyObject*, Py_buffer* buffer) { delete static_cast<Export*>(
 void set_up_sequences(PyObject* module) {
   static PyMethodDef methods[] = {
       {"append", exposed<append_element>, METH_O, "append($self, value, /)\n--\n\nAdds a value at the end."},
+      {"_extend", exposed<append_elements>, METH_O, nullptr},
+      {"_assign", exposed<assign_elements>, METH_VARARGS, nullptr},
+      {"_check_movable", exposed<check_movable>, METH_O, nullptr},
       {"_rotate", exposed<rotate_elements>, METH_VARARGS, nullptr},
       {"_permute", exposed<permute_elements>, METH_O, nullptr},
       {"_remove", exposed<remove_elements>, METH_VARARGS, nullptr},

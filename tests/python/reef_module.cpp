@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <thread>
 #include <vector>
 
@@ -31,6 +32,8 @@ struct Reef {
   Coral& at_depth(int depth) { return by_depth.at(depth); }
   Coral& twig() { return main.branches.at(0).branches.at(0); }
   std::span<int> rings() { return main.rings; }
+  void bud() { main.branches.push_back(main.branches.at(0)); }
+  Coral cutting() const { return main.branches.at(0); }
   int wave() const { return on_wave(1); }
 };
 
@@ -53,6 +56,12 @@ std::string names_of(const std::vector<Coral*>& corals, const std::function<void
   before();
   std::string all;
   for (const Coral* coral : corals) all += coral->name;
+  return all;
+}
+template <class Text>
+std::string join(const std::vector<Text>& texts) {
+  std::string all;
+  for (const Text& text : texts) all += text;
   return all;
 }
 void sample(const std::function<void(std::span<const double>)>& listener) { listener(std::vector{1.0, 2.0, 3.0}); }
@@ -89,6 +98,8 @@ ILK_MODULE(python_reef, m) {
       .method<&Reef::at_depth>("at_depth")
       .method<&Reef::twig>("twig")
       .method<&Reef::rings>("rings")
+      .method<&Reef::bud>("bud")
+      .method<&Reef::cutting>("cutting")
       .method<&Reef::wave>("wave");
   m.type<Scanner>("Scanner").method<&Scanner::advanced>("advanced").method<&Scanner::rest>("rest");
   m.type<Tide>("Tide").method<&Tide::start>("start");
@@ -98,5 +109,7 @@ ILK_MODULE(python_reef, m) {
   m.function<&tail>("tail");
   m.function<&grow>("grow");
   m.function<&names_of>("names_of");
+  m.function<&join<std::string_view>>("join_views");
+  m.function<&join<const char*>>("join_c_strings");
   m.function<&sample>("sample");
 }

@@ -112,6 +112,22 @@ def test_a_mix_in_may_have_its_own_metaclass(y):
         type("Untimed", (y.Job, Timed), {"run": lambda _: 3})()
 
 
+def test_a_class_with_static_variables_mixes_through_a_metaclass_that_derives_from_both(load):
+    boat = load("harbour").harbour.Boat
+    mix_in = type("Meta", (type,), {})("MixIn", (), {})
+
+    class Both(type(boat), type(mix_in)):
+        pass
+
+    class Mixed(boat, mix_in, metaclass=Both):
+        pass
+
+    before = boat.launched
+    Mixed.launched = before + 5
+    assert (Mixed().launched, boat.launched) == (before + 5, before + 5)
+    boat.launched = before
+
+
 def test_a_forgotten_init_gives_the_default_value_or_raises(y):
     class Forgetful(y.Job):
         def __init__(self):
