@@ -49,3 +49,4 @@ find_file(ILK_BOX2D_HEADER box2d/box2d.h PATHS /usr/include NO_CACHE)
 if(ILK_BOX2D_HEADER)
   target_sources(tool_build_test PRIVATE box2d_test.cpp)
 endif()
+set_tests_properties(tool_build_test PROPERTIES COST 100)  # The longest, so it starts first.

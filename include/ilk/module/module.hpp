@@ -85,20 +85,20 @@ ILK_API Result<Module> load(const IlkModulePart& part) noexcept;
 
 // In an unnamed namespace, Clang takes the declaration in ILK_LOAD for that of a local variable that is never defined.
 #ifdef __clang__
-#define ILK_DETAIL_DEFINED_ELSEWHERE _Pragma("GCC diagnostic ignored \"-Wundefined-internal\"")
+#define ILK_DETAIL_CLANG_PRAGMA(text) _Pragma(text)
 #else
-#define ILK_DETAIL_DEFINED_ELSEWHERE
+#define ILK_DETAIL_CLANG_PRAGMA(text)
 #endif
-
 // clang-format off
 /// Loads the `ILK_MODULE(name, m)` block that is linked into this program, and gives a Result<Module>. Naming the block
 /// is what makes the linker keep it, in a static library too.
 #define ILK_LOAD(name)                                                            \
   ([] {                                                                           \
-    _Pragma("GCC diagnostic push") ILK_DETAIL_DEFINED_ELSEWHERE                   \
+    ILK_DETAIL_CLANG_PRAGMA("clang diagnostic push")                              \
+    ILK_DETAIL_CLANG_PRAGMA("clang diagnostic ignored \"-Wundefined-internal\"")  \
     extern const IlkModulePart* const ilk_linked_##name asm("ilk_module_" #name); \
     const IlkModulePart& part = *ilk_linked_##name;                               \
-    _Pragma("GCC diagnostic pop")                                                 \
+    ILK_DETAIL_CLANG_PRAGMA("clang diagnostic pop")                               \
     return ::ilk::load(part);                                                     \
   }())
 // clang-format on
