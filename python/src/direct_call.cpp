@@ -88,6 +88,18 @@ class Texts {
   };
 };
 
+/// Without `may_search`, it declines an instance whose address is not at hand.
+ILK_INLINE bool pass_instance(const DirectCall::Argument& wanted, PyObject* object, IlkWord& word, bool may_search) {
+  Instance& instance = instance_at(object);
+  if ((instance.value.tag & ~(Raw::counted | Raw::indirect)) != wanted.tag) return false;
+  char* address = nullptr;
+  const bool is_ready = instance.link == Link::settled && !instance.is_unlisted && !instance.may_call_back;
+  if (ILK_LIKELY(is_ready) ? !instance.value.locate(address) : !may_search || !(address = find_unsettled(instance)))
+    return false;
+  word = reinterpret_cast<IlkWord>(address + wanted.offset);
+  return true;
+}
+
 template <class PassText>
 ILK_INLINE bool pass_directly(const DirectCall& direct, PyObject* const* arguments, IlkWord* words,
                               PassText pass_text) {
@@ -99,12 +111,7 @@ ILK_INLINE bool pass_directly(const DirectCall& direct, PyObject* const* argumen
     if (wanted.way == DirectWay::number) {
       if (!ILK_LIKELY(wanted.number.load(object, word))) return false;
     } else if (wanted.way == DirectWay::object) {
-      Instance& instance = instance_at(object);
-      if ((instance.value.tag & ~(Raw::counted | Raw::indirect)) != wanted.tag) return false;
-      char* address = nullptr;
-      const bool is_ready = instance.link == Link::settled && !instance.is_unlisted && !instance.may_call_back;
-      if (ILK_LIKELY(is_ready) ? !instance.value.locate(address) : !(address = find_unsettled(instance))) return false;
-      word = reinterpret_cast<IlkWord>(address + wanted.offset);
+      if (!pass_instance(wanted, object, word, true)) return false;
     } else if (wanted.way == DirectWay::null) {
       word = 0;
     } else if (wanted.way == DirectWay::enumerator) {
@@ -118,6 +125,51 @@ ILK_INLINE bool pass_directly(const DirectCall& direct, PyObject* const* argumen
 
 ILK_INLINE IlkWord run_thunk(const DirectCall& direct, const IlkWord* words) {
   return direct.thunk(reinterpret_cast<void*>(words[0]), words + direct.first_word, direct.word_count, nullptr);
+}
+
+template <class Call>
+ILK_INLINE PyObject* raising_in_python(Call call) {
+  try {
+    return call();
+  } catch (const abi::__forced_unwind&) {
+    throw;
+  } catch (...) {
+    set_python_error();
+    return nullptr;
+  }
+}
+
+/// The entry point of a function whose first direct call is the commonest sort: a few numbers in their order, after
+/// the receiver of a method. It is `call_function` with its loops unrolled.
+template <bool is_method, std::size_t numbers>
+PyObject* call_with_numbers(PyObject* callable, PyObject* const* arguments, std::size_t count, PyObject* names) {
+  const DirectCall& direct = *function_at(callable).direct_calls;
+  IlkWord words[numbers + 1] = {};
+  const auto has_class = [&](std::size_t at) { return Py_TYPE(arguments[at]) == direct.arguments[at].python_class; };
+  bool fits = !names && static_cast<std::size_t>(PyVectorcall_NARGS(count)) == is_method + numbers &&
+              (is_method ? has_class(0) && pass_instance(direct.arguments[0], arguments[0], words[0], false)
+                         : !python_objects_held.load(std::memory_order_relaxed));
+#pragma GCC unroll 4
+  for (std::size_t at = is_method; at != is_method + numbers; ++at)
+    fits = fits && has_class(at) && direct.arguments[at].number.load(arguments[at], words[at + !is_method]);
+  if (!ILK_LIKELY(fits)) return call_function(callable, arguments, count, names);
+  return raising_in_python([&] {
+    return number_from_word(direct.result,
+                            direct.thunk(reinterpret_cast<void*>(words[0]), words + 1, numbers, nullptr));
+  });
+}
+
+/// What to enter a function by if `direct` is its first direct call.
+vectorcallfunc entry_for(const DirectCall& direct, bool is_method) {
+  static constexpr vectorcallfunc entries[2][4] = {
+      {call_with_numbers<false, 0>, call_with_numbers<false, 1>, call_with_numbers<false, 2>,
+       call_with_numbers<false, 3>},
+      {call_with_numbers<true, 0>, call_with_numbers<true, 1>, call_with_numbers<true, 2>, call_with_numbers<true, 3>}};
+  const auto given = std::span(direct.arguments, direct.count).subspan(is_method);
+  const auto is_number = [](const DirectCall::Argument& each) { return each.way == DirectWay::number; };
+  const bool is_common = direct.is_plain && !direct.names && direct.first_word == 1 && direct.is_free != is_method &&
+                         given.size() < std::size(entries[0]) && std::ranges::all_of(given, is_number);
+  return is_common ? entries[is_method][given.size()] : call_function;
 }
 
 void keep_viewed_text(Instance& handle, const DirectCall& direct, PyObject* const* arguments) {
@@ -258,6 +310,7 @@ void offer_direct_call(Function& function, const std::shared_ptr<const Plan>& pl
   direct->may_view_text = is_handle && passing == Passing::value && text_count != 0;
   direct->is_free = overload.is_static && !overload.is_constructor() && !plan->releases_gil.has_value();
   direct->plan = plan;
+  if (!function.direct_calls && function.vectorcall == call_function) function.vectorcall = entry_for(*direct, skipped);
   DirectCall** last = &function.direct_calls;
   while (*last) last = &(*last)->next;
   *last = direct.release();
@@ -269,7 +322,7 @@ void free_direct_calls(Function& function) noexcept {
 
 PyObject* call_function(PyObject* callable, PyObject* const* arguments, std::size_t count, PyObject* names) {
   Function& function = function_at(callable);
-  try {
+  return raising_in_python([&] {
     for (const DirectCall* direct = function.direct_calls; direct; direct = direct->next) {
       if (direct->positional != static_cast<std::size_t>(PyVectorcall_NARGS(count))) continue;
       if (!ILK_LIKELY(direct->names == names) && !are_same_names(direct->names, names)) continue;
@@ -283,13 +336,8 @@ PyObject* call_function(PyObject* callable, PyObject* const* arguments, std::siz
         return result;
       }
     }
-  } catch (const abi::__forced_unwind&) {
-    throw;
-  } catch (...) {
-    set_python_error();
-    return nullptr;
-  }
-  return call_by_plan(function, arguments, count, names);
+    return call_by_plan(function, arguments, count, names);
+  });
 }
 
 }  // namespace ilk::python
