@@ -12,6 +12,9 @@
 namespace ilk::json::detail {
 namespace {
 
+// simdjson chooses its kernel on first use, and version 3 ends the process if it finds no memory then.
+[[maybe_unused]] const bool has_chosen_kernel = simdjson::validate_utf8("", 0);
+
 std::size_t words_on_tape(std::string_view token) { return is_number_token(token) ? 2 : 1; }
 
 bool is_oversized_integer(std::string_view token) {
