@@ -1,4 +1,6 @@
 // A header that compiles always gives a module. One build covers every way in which part of one can fail.
+#include <sanitizer/lsan_interface.h>
+
 #include <ilk/ilk.hpp>
 
 #include "run.hpp"
@@ -105,8 +107,11 @@ TEST_F(Awkward, FaultsThatTheCompilerCanReportTogetherCostOneAttempt) {
 
 TEST_F(Awkward, CallingAnUndefinedNoexceptFunctionIsAnError) {
   EXPECT_THAT(failure_of(loaded().call("awkward::lacking", 1)), HasSubstr("lacking(int) is declared, but"));
-  EXPECT_THAT(failure_of(loaded().call("awkward::lacking_with_default")), HasSubstr("is declared, but"));
   EXPECT_THAT(failure_of(loaded().call("awkward::calls_lacking", 2)), HasSubstr("lacking(int) is declared, but"));
+#ifdef __SANITIZE_ADDRESS__
+  const __lsan::ScopedDisabler known_leak;  // The compiler made no code to destroy these default arguments on a throw.
+#endif
+  EXPECT_THAT(failure_of(loaded().call("awkward::lacking_with_default")), HasSubstr("is declared, but"));
 }
 
 TEST_F(Awkward, SoIsReachingAnUndefinedFunctionThroughANoexceptOne) {

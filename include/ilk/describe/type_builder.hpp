@@ -39,16 +39,29 @@ inline void add_bit_field(IlkScope* scope, const char* name, const IlkTypeUse* u
   scope->add(scope, ILK_HEAD(ILK_RECORD_FIELD, first % 8, width, 0), name, use, first / 8);
 }
 
+/// A class has a vtable for its virtual bases too. Then giving it a virtual function makes it no larger.
+template <class T>
+consteval bool has_vtable() {
+  if constexpr (std::is_polymorphic_v<T> || std::is_final_v<T> || std::is_standard_layout_v<T> || std::is_union_v<T>) {
+    return std::is_polymorphic_v<T>;
+  } else {
+    struct Probe : T {
+      virtual void ilk_probe() {}
+    };
+    return sizeof(Probe) == sizeof(T);
+  }
+}
+
 template <class T, class Value, class Setter>
 void fill_bit_field(void* zeroed) {
   // No object lives here, so a sanitizer is shown the part of a vtable that it checks: an offset and the type.
-  if constexpr (std::is_polymorphic_v<T>) {
+  if constexpr (has_vtable<T>()) {
     static constexpr const void* vtable_head[] = {nullptr, &typeid(T)};
     *static_cast<const void* volatile*>(zeroed) = vtable_head + 2;
   }
   volatile long long ones = -1;  // Hidden from the optimiser, which knows an enum's range.
   Setter()(*static_cast<T*>(zeroed), static_cast<Value>(ones));
-  if constexpr (std::is_polymorphic_v<T>) *static_cast<const void* volatile*>(zeroed) = nullptr;
+  if constexpr (has_vtable<T>()) *static_cast<const void* volatile*>(zeroed) = nullptr;
 }
 
 template <class T>
