@@ -38,6 +38,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(GNUInstallDirs)
+include(cmake/IlkAddLibrary.cmake)
 include(cmake/IlkAddModule.cmake)
 
 add_subdirectory(src)

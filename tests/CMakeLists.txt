@@ -1,9 +1,12 @@
 find_package(GTest CONFIG REQUIRED)
 
+add_custom_target(threaded-tests)
+
 # ilk_add_test(<name> SOURCES <file>... [REFLECTION] [MODULES <target>...] [LIBRARIES <library>...])
 #
 # Adds a GoogleTest program, linked to ilk, as one CTest entry. REFLECTION lets it use the C++26 front end.
 # MODULES are built first, into the folder that the macro ILK_TEST_MODULES names.
+# A program that includes <thread> gets the label `threaded`, and is built by the target threaded-tests.
 function(ilk_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "REFLECTION" "" "SOURCES;MODULES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
@@ -18,6 +21,14 @@ function(ilk_add_test name)
     add_dependencies(${name} ${arg_MODULES})
   endif()
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+
+  foreach(source IN LISTS arg_SOURCES)
+    file(STRINGS "${source}" uses_threads REGEX "^#include <thread>")
+    if(uses_threads)
+      set_tests_properties(${name} PROPERTIES LABELS threaded)
+      add_dependencies(threaded-tests ${name})
+    endif()
+  endforeach()
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -5,7 +5,6 @@ endif()
 find_package(glfw3 CONFIG REQUIRED)
 
 ilk_add_module(orbits_plugin SOURCES plugin_cxx26.cpp REFLECTION RELOADABLE)
-set_target_properties(orbits_plugin PROPERTIES UNITY_BUILD OFF)  # Lint knows a C++26 unit by its name.
 
 # A program of your own links ilk::imgui and its Dear ImGui, in place of packaged_inspector.
 add_executable(orbits main.cpp editor.cpp)

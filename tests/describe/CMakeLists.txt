@@ -3,7 +3,6 @@ ilk_add_module(describe_listed SOURCES model_listed.cpp)
 set(modules describe_listed)
 if(ILK_HAS_REFLECTION)
   ilk_add_module(describe_reflected SOURCES model_reflected_cxx26.cpp REFLECTION)
-  set_target_properties(describe_reflected PROPERTIES UNITY_BUILD OFF)  # Lint knows a C++26 unit by its name.
   list(APPEND modules describe_reflected)
 endif()
 

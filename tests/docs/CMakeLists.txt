@@ -35,7 +35,6 @@ if(NOT ILK_HAS_REFLECTION)
 endif()
 
 ilk_add_test(docs_reflection_test SOURCES reflection_test_cxx26.cpp REFLECTION LIBRARIES ilk::json)
-set_target_properties(docs_reflection_test PROPERTIES UNITY_BUILD OFF)  # Lint knows a C++26 unit by its name.
 
 # The reader's own commands have no sanitizer flags, so they cannot use a library that was built with them.
 if(TARGET ilk-python AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize")

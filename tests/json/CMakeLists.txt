@@ -22,7 +22,6 @@ target_link_libraries(json_samples PRIVATE ilk::json)
 if(ILK_HAS_REFLECTION)
   ilk_add_module(json_corpus SOURCES "${PROJECT_SOURCE_DIR}/bench/json/corpus_cxx26.cpp" REFLECTION)
   target_compile_options(json_corpus PRIVATE -O0)
-  set_target_properties(json_corpus PROPERTIES UNITY_BUILD OFF)  # Lint knows a C++26 unit by its name.
 endif()
 
 find_package(Python REQUIRED COMPONENTS Interpreter)
