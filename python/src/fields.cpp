@@ -68,7 +68,7 @@ PyObject* get_field(PyObject* descriptor, PyObject* object, PyObject*) {
   if (ILK_LIKELY(object) && ILK_LIKELY(Py_TYPE(object) == field.holder)) {
     if (const char* address = quick_address(instance_at(object)); ILK_LIKELY(address)) {
       address += field.offset;
-      if (ILK_LIKELY(field.kind != Kind::string)) return number_from_word(field.kind, load_word(address, field.size));
+      if (ILK_LIKELY(field.kind != Kind::string)) return number_from_word(field.kind, load_scalar(address, field.size));
       const auto& text = *reinterpret_cast<const std::string*>(address);
       return PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "surrogateescape");
     }

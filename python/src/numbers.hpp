@@ -10,6 +10,7 @@
 namespace ilk::python {
 
 using ilk::detail::from_word;
+using ilk::detail::load_scalar;
 using ilk::detail::to_word;
 
 /// A new reference for a word of a kind up to `float64`, or null on failure.
@@ -32,16 +33,6 @@ ILK_INLINE PyObject* number_from_word(Kind kind, IlkWord word) noexcept {
     default:
       return PyLong_FromUnsignedLong(word);
   }
-}
-
-ILK_INLINE IlkWord load_word(const void* address, std::size_t size) noexcept {
-  const auto load = [&]<class Unsigned>(Unsigned word) {
-    return std::memcpy(&word, address, sizeof word), IlkWord{word};
-  };
-  return size == 8   ? load(std::uint64_t{})
-         : size == 4 ? load(std::uint32_t{})
-         : size == 1 ? load(std::uint8_t{})
-                     : load(std::uint16_t{});
 }
 
 ILK_INLINE void store_word(void* address, std::size_t size, IlkWord word) noexcept {

@@ -12,7 +12,7 @@ namespace {
 
 Owned number_to_python(View value, Kind kind) {
   const void* address = value.address();
-  return checked(number_from_word(kind, address ? load_word(address, value.type().size()) : value.raw().payload));
+  return checked(number_from_word(kind, address ? load_scalar(address, value.type().size()) : value.raw().payload));
 }
 
 /// Whether the caller's reference is the only way to a value that lies in its own Object.

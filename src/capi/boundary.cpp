@@ -11,13 +11,7 @@ bool report(Error failure, IlkError** error) noexcept {
 }
 
 bool report_exception(IlkError** error) noexcept {
-  try {
-    throw;
-  } catch (const Exception& exception) {
-    return report(exception.error(), error);
-  } catch (...) {
-    return report(Error::from_current_exception(), error);
-  }
+  return report(as_result([] { throw; }).error(), error);
 }
 
 void refuse(ErrorKind kind, std::string message) { throw Exception(Error(kind, std::move(message))); }

@@ -47,17 +47,6 @@ inline Raw place_of(Raw value) noexcept {
   return {value.tag & ~(Raw::counted | Raw::indirect), word(address)};
 }
 
-[[gnu::always_inline]] inline IlkWord load_scalar(const void* address, std::size_t size) noexcept {
-  const auto read = [&]<class Unsigned>(Unsigned word) {
-    std::memcpy(&word, address, sizeof word);
-    return IlkWord{word};
-  };
-  return size == 8   ? read(std::uint64_t{})
-         : size == 4 ? read(std::uint32_t{})
-         : size == 1 ? read(std::uint8_t{})
-                     : read(std::uint16_t{});
-}
-
 /// The word of a scalar that is immediate, or that lies at its payload.
 inline IlkWord load_scalar(Raw scalar) noexcept {
   return scalar.tag & Raw::immediate ? scalar.payload : load_scalar(pointer(scalar.payload), scalar.type().size());

@@ -157,7 +157,7 @@ int resize_text(ImGuiInputTextCallbackData* data) {
 
 std::optional<Value> edit_text(View value) {
   std::string text = value.as<std::string>().value_or({});
-  if (text.find('\0') != text.npos || find_invalid_utf8(text) != text.npos) {
+  if (text.find('\0') != text.npos || !is_utf8(text)) {
     dim_line(in_quotes(text));  // A text box would cut it short or mend it.
     return {};
   }

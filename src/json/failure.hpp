@@ -13,23 +13,11 @@ std::string words(const Parts&... parts) {
   return text;
 }
 
-/// Throws a failure as the Error itself, which `guarded` takes back.
+/// Throws a failure as the Error itself, which `as_result` takes back.
 template <class T>
 T checked(Result<T> result) {
   if (!result) throw result.error();
   if constexpr (!std::is_void_v<T>) return *std::move(result);
-}
-
-/// Runs `body`, which gives a Result, and turns what it throws into a failure.
-template <class Body>
-auto guarded(Body body) noexcept -> decltype(body()) {
-  try {
-    return body();
-  } catch (const Error& error) {
-    return error;
-  } catch (...) {
-    return Error::from_current_exception();
-  }
 }
 
 /// A key as a step of a JSON Pointer.

@@ -106,8 +106,8 @@ Error with_hint_on_lines(const Error& error, std::string_view line) {
 
 template <class Body>
 auto naming_file(const std::filesystem::path& path, Body body) noexcept {
-  const auto result = guarded(body);
-  return guarded([&] { return result ? result : result.error().within(path.native() + ": "); });
+  const auto result = as_result(body);
+  return as_result([&] { return result ? result : result.error().within(path.native() + ": "); });
 }
 
 }  // namespace
@@ -130,7 +130,7 @@ Result<void> read_file_into(const Handle& target, const std::filesystem::path& p
 }
 
 Result<std::optional<Value>> LineReader::next() noexcept {
-  return detail::guarded([&]() -> Result<std::optional<Value>> {
+  return as_result([&]() -> Result<std::optional<Value>> {
     while (std::getline(*input_, line_)) {
       ++line_number_;
       const std::size_t start = line_.starts_with("\xef\xbb\xbf") ? 3 : 0;

@@ -240,7 +240,7 @@ void Plans::add_fields(Plan& plan) {
 }  // namespace detail
 
 Result<void> check(const Type& type) noexcept {
-  return detail::guarded([&]() -> Result<void> {
+  return as_result([&]() -> Result<void> {
     const detail::PerThread<detail::Plans> plans;
     plans->refresh();
     plans->of(type);

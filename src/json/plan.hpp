@@ -62,17 +62,8 @@ inline constexpr Kinds null = 1, boolean = 2, number = 4, string = 8, array = 16
 /// Sixteen bytes, which the compiler handles in one register.
 using Block = std::uint8_t __attribute__((vector_size(16)));
 
-template <class T>
-ILK_INLINE T load(const void* address) noexcept {
-  T value;
-  std::memcpy(&value, address, sizeof value);
-  return value;
-}
-
-template <class T>
-ILK_INLINE void store(void* address, T value) noexcept {
-  std::memcpy(address, &value, sizeof value);
-}
+using ilk::detail::load;
+using ilk::detail::store;
 
 ILK_INLINE bool has_any_bit(Block block) noexcept {
   using Halves = std::uint64_t __attribute__((vector_size(16)));

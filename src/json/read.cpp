@@ -71,11 +71,11 @@ Value read_from_line(const Type& type, Text text, const ReadOptions& options, st
 using detail::checked;
 
 Result<Value> read(const Type& type, Text text, const ReadOptions& options) noexcept {
-  return detail::guarded([&]() -> Result<Value> { return detail::read_from_line(type, text, options, 1); });
+  return as_result([&]() -> Result<Value> { return detail::read_from_line(type, text, options, 1); });
 }
 
 Result<void> read_into(const Handle& target, Text text, const ReadOptions& options) noexcept {
-  return detail::guarded([&]() -> Result<void> {
+  return as_result([&]() -> Result<void> {
     if (!target.can_set())
       return Error(ErrorKind::read_only, detail::words("this ", target.type().name(), " is read-only"));
     const View whole = checked(whole_object(View(target.raw())));

@@ -248,7 +248,7 @@ class SchemaMaker {
 }  // namespace detail
 
 Result<std::string> schema(const Type& type) noexcept {
-  return detail::guarded([&] {
+  return as_result([&] {
     const detail::PerThread<detail::Plans> plans;
     plans->refresh();
     return write(detail::SchemaMaker(*plans).document(type), {.indent = 2});

@@ -154,7 +154,7 @@ char* Writer::write_map(const Plan& plan, const char* source, char* at) {
 }  // namespace detail
 
 Result<void> write_to(std::string& text, const Handle& value, const WriteOptions& options) noexcept {
-  const Result<void> written = detail::guarded([&]() -> Result<void> {
+  const Result<void> written = as_result([&]() -> Result<void> {
     if (options.indent > 16) return Error(ErrorKind::out_of_range, "the indent may be at most 16");
     const detail::PerThread<detail::Plans> plans;
     plans->refresh();

@@ -22,7 +22,7 @@ constexpr std::size_t max_losses_named = 10;
 bool refers_to_old_code(Raw place, std::size_t count) {
   const auto lock = lock_registry();
   for (std::size_t position = 0; position < std::min(count, place.type().size() / sizeof(void*)); ++position) {
-    if (binary_at(load_as<const void*>(pointer(place.payload + position * sizeof(void*)))).is_retired()) return true;
+    if (binary_at(load<const void*>(pointer(place.payload + position * sizeof(void*)))).is_retired()) return true;
   }
   return false;
 }

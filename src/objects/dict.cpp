@@ -81,7 +81,7 @@ Raw key_to_keep(Raw key) {
   if (TypeState::of(type).slots->equal) return own(key);
   if (!is_text(type) || View(place).is_null()) return own(type.is_scalar() ? place : key);
   const std::string_view text = text_at(place);
-  if (find_invalid_utf8(text) == std::string_view::npos) return make_frozen_string(text);
+  if (is_utf8(text)) return make_frozen_string(text);
   const Value bytes = Value::adopt(make_string(text));
   return freeze(bytes.view().movable().raw());
 }

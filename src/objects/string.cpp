@@ -42,11 +42,9 @@ class OwnedString : public StringState {
 constexpr std::uint64_t high_bits = 0x8080808080808080;
 
 Raw check_utf8(std::string_view text) noexcept {
-  std::size_t ascii = 0;
-  while (ascii + 8 <= text.size() && !(load_scalar(text.data() + ascii, 8) & high_bits)) ascii += 8;
-  const std::size_t invalid = find_invalid_utf8(text.substr(ascii));
+  const std::size_t invalid = find_invalid_utf8(text);
   if (invalid == std::string_view::npos) return done();
-  return guarded([&] { return fail(ErrorKind::syntax, {"invalid UTF-8 at byte ", ascii + invalid}); });
+  return guarded([&] { return fail(ErrorKind::syntax, {"invalid UTF-8 at byte ", invalid}); });
 }
 
 Raw make_mutable_string(std::string_view text) {

@@ -139,7 +139,7 @@ class Describer {
     if (type.kind() == Kind::boolean) return load_scalar(place) ? "true" : "false";
     if (type.kind() == Kind::enumeration) return enum_text(place);
     if (is_number(type.kind())) return text_of_number(place).append(unit_suffix(type));
-    if (!is_complex(type.kind())) return address_text(load_as<IlkWord>(bytes_of(place)));
+    if (!is_complex(type.kind())) return address_text(load<IlkWord>(bytes_of(place)));
     const Type& part = form == Form::float32 ? type_of<float>() : type_of<double>();
     const std::string imaginary = text_of_number(Raw::of(part, 0, place.payload + part.size()));
     return text_of_number(Raw::of(part, 0, place.payload)) + (imaginary[0] == '-' ? "" : "+") + imaginary + "i";

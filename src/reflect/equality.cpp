@@ -27,8 +27,8 @@ bool equal_by_operator(const TypePlan& plan, Raw a, Raw b, const Declaration* fi
   if (type.kind() == Kind::string) return text_at(a) == text_at(b);
   if (!type.is_scalar()) return std::nullopt;
   const IlkWord x = load_scalar(a), y = load_scalar(b);
-  if (type.kind() == Kind::float32) return load_as<float>(&x) == load_as<float>(&y);
-  return type.kind() == Kind::float64 ? load_as<double>(&x) == load_as<double>(&y) : x == y;
+  if (type.kind() == Kind::float32) return load<float>(&x) == load<float>(&y);
+  return type.kind() == Kind::float64 ? load<double>(&x) == load<double>(&y) : x == y;
 }
 
 /// Compares from a stack of pairs that are still to do. Two referents that meet again are taken to be equal: if they
@@ -87,9 +87,9 @@ class Comparison {
       case Form::bits:
         return read_bit_field(*step.field, x) == read_bit_field(*step.field, y);
       case Form::float32:
-        return load_as<float>(x) == load_as<float>(y);
+        return load<float>(x) == load<float>(y);
       case Form::float64:
-        return load_as<double>(x) == load_as<double>(y);
+        return load<double>(x) == load<double>(y);
       case Form::text:
         return text_at(a) == text_at(b);
       case Form::view:
@@ -242,9 +242,9 @@ bool may_be_zero(const PlanStep& step, Raw place, std::vector<Raw>& parts) {
     case Form::bits:
       return read_bit_field(*step.field, address) == 0;
     case Form::float32:
-      return load_as<float>(address) == 0;
+      return load<float>(address) == 0;
     case Form::float64:
-      return load_as<double>(address) == 0;
+      return load<double>(address) == 0;
     case Form::identity:
       return false;
     case Form::record:

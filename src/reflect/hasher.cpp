@@ -30,8 +30,8 @@ bool goes_by_slot(const Type& type, Reach reach) {
     hash = hash_text(text_at(place));
   } else if (type.is_scalar()) {
     IlkWord scalar = load_scalar(place);
-    if (type.kind() == Kind::float32) scalar = hash_real(load_as<float>(&scalar));
-    if (type.kind() == Kind::float64) scalar = hash_real(load_as<double>(&scalar));
+    if (type.kind() == Kind::float32) scalar = hash_real(load<float>(&scalar));
+    if (type.kind() == Kind::float64) scalar = hash_real(load<double>(&scalar));
     hash = mix_hash(0, scalar);
   } else {
     return false;
@@ -153,9 +153,9 @@ std::uint64_t Hasher::hash_leaf(const PlanStep& step, const void* object) {
     case Form::bits:
       return read_bit_field(*step.field, address);
     case Form::float32:
-      return hash_real(load_as<float>(address));
+      return hash_real(load<float>(address));
     case Form::float64:
-      return hash_real(load_as<double>(address));
+      return hash_real(load<double>(address));
     case Form::text:
       return hash_text(text_at(place));
     case Form::view:

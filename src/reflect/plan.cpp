@@ -224,7 +224,7 @@ Referent referent_of(Raw place) {
   const Type& type = place.type();
   if (!shares_elements(type)) return {&type, place.payload};
   if (void* data = nullptr; find_data(place, data)) return {&type, word(data), length_of(place) + 1};
-  return {&type, load_as<IlkWord>(pointer(place.payload)), 1};
+  return {&type, load<IlkWord>(pointer(place.payload)), 1};
 }
 
 Raw subject_of(Raw value) {

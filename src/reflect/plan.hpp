@@ -175,32 +175,17 @@ inline bool has_elements(const Type& type) noexcept { return is_sequence(type) |
 
 inline Raw truth(bool value) noexcept { return Raw::of(type_of<bool>(), Raw::immediate, value); }
 
-template <class T>
-T load_as(const void* address) noexcept {
-  T value;
-  std::memcpy(&value, address, sizeof value);
-  return value;
-}
-
-/// Throws a failure, for the walks that `guarded` surrounds, and passes anything else on.
+/// Throws a failure, for `guarded_walk` to take back, and passes anything else on.
 inline Raw checked(Raw result) {
   if (result.failed()) [[unlikely]]
     throw Error::adopt(result);
   return result;
 }
 
-/// As `guarded`, but it also takes back what `checked` threw.
+/// `as_result` for a `body` that gives a Raw.
 template <class Body>
 Raw guarded_walk(Body body) noexcept {
-  return guarded([&]() -> Raw {
-    try {
-      return body();
-    } catch (Error& error) {
-      return std::move(error).detach();
-    } catch (const Exception& exception) {
-      return Error(exception.error()).detach();
-    }
-  });
+  return detach(as_result([&] { return Result<Value>(body()); }));
 }
 
 /// The elements of the container at `place`.

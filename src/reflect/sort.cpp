@@ -162,7 +162,7 @@ void sort_sequence(Raw sequence, std::span<const SortKey> keys) {
   sort_by_columns(order, items.get() + count, columns);
   if (std::ranges::is_sorted(order, {}, &SortItem::index)) return;
   if (!has_shape(sequence.type(), ILK_SHAPE_PACKED)) return permute(elements.type(), elements, order);
-  for (std::size_t at = 0; at < count; ++at) store_packed(sequence, at, load_as<IlkWord>(elements[order[at].index]));
+  for (std::size_t at = 0; at < count; ++at) store_packed(sequence, at, load<IlkWord>(elements[order[at].index]));
 }
 
 }  // namespace

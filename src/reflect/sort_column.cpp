@@ -18,7 +18,7 @@ std::uint64_t real_digit(double real) {
 /// Seven bytes, and then how many were left, up to eight.
 std::uint64_t text_digit(std::string_view text, std::size_t level) {
   text.remove_prefix(level * bytes_per_digit);
-  if (text.size() > bytes_per_digit) return (__builtin_bswap64(load_as<std::uint64_t>(text.data())) & ~0xffULL) | 8;
+  if (text.size() > bytes_per_digit) return (__builtin_bswap64(load<std::uint64_t>(text.data())) & ~0xffULL) | 8;
   std::uint64_t digit = text.size();
   for (std::size_t at = 0; at < text.size(); ++at)
     digit |= std::uint64_t{static_cast<unsigned char>(text[at])} << (56 - 8 * at);
@@ -160,7 +160,7 @@ SortColumn::Fetched SortColumn::fetch(View start, std::string_view path) {
     return {.sort = Fetched::text, .characters = text_at(place)};
   }
   return with_native_type(key.type(), [&]<class Number>(Number) {
-    const auto number = load_as<Number>(bytes_of(place));
+    const auto number = detail::load<Number>(bytes_of(place));
     const auto nearest = static_cast<double>(number);
     std::int64_t lost = 0;
     if constexpr (std::is_integral_v<Number>)
@@ -185,7 +185,7 @@ void SortColumn::load(std::span<SortItem> items, std::size_t level) const {
     load_each([&](std::size_t index) { return text_digit(text_at(Raw::of(*type_, 0, word(address(index)))), level); });
   } else {
     with_native_type(*type_, [&]<class Number>(Number) {
-      load_each([&](std::size_t index) { return number_digit(load_as<Number>(address(index))); });
+      load_each([&](std::size_t index) { return number_digit(detail::load<Number>(address(index))); });
     });
   }
 }

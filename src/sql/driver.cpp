@@ -5,7 +5,7 @@
 namespace ilk::sql {
 
 std::string quoted_name(std::string_view name) {
-  if (name.empty() || name.find('\0') != name.npos || find_invalid_utf8(name) != name.npos)
+  if (name.empty() || name.find('\0') != name.npos || !is_utf8(name))
     refuse(ErrorKind::syntax, "{} cannot be a name in SQL, which must be UTF-8 with no null byte, and not empty",
            in_quotes(name));
   std::string quoted = "\"";

@@ -18,19 +18,4 @@ template <class... Args>
   throw Exception(failure.error().within(context, path));
 }
 
-template <class Body>
-auto as_result(Body body) noexcept -> Result<decltype(body())> {
-  try {
-    if constexpr (std::is_void_v<decltype(body())>) {
-      return body(), Result<void>();
-    } else {
-      return body();
-    }
-  } catch (const Exception& failure) {
-    return failure.error();
-  } catch (...) {
-    return Error::from_current_exception();
-  }
-}
-
 }  // namespace ilk::sql

@@ -176,17 +176,6 @@ Value decode_any(const Type& type, const Cell& cell) {
 
 }  // namespace
 
-bool is_utf8(std::string_view text) {
-  std::uint64_t seen = 0;
-  std::size_t at = 0;
-  for (std::uint64_t word = 0; at + sizeof word <= text.size(); at += sizeof word) {
-    std::memcpy(&word, text.data() + at, sizeof word);
-    seen |= word;
-  }
-  for (; at < text.size(); ++at) seen |= static_cast<unsigned char>(text[at]);
-  return (seen & 0x8080808080808080) == 0 || find_invalid_utf8(text) == text.npos;
-}
-
 Form form_of(const Type& type) {
   const Kind kind = type.kind();
   if (kind == Kind::boolean) return Form::boolean;

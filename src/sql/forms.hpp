@@ -33,6 +33,5 @@ Value decode(Form form, const Type& type, const Cell& cell);
 
 /// Whether a pointer is stored as what it points to, or NULL. One to anything else is JSON, which can recurse.
 bool points_to_plain_value(const Type& type);
-bool is_utf8(std::string_view text);
 
 }  // namespace ilk::sql

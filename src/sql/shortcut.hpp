@@ -46,8 +46,8 @@ class Shortcut {
       case Kind::uint16: return load_integer<std::uint16_t>(place, cell);
       case Kind::uint32: return load_integer<std::uint32_t>(place, cell);
       case Kind::uint64: return load_integer<std::uint64_t>(place, cell) && cell.integer >= 0;
-      case Kind::float32: return cell = Cell::of_real(read<float>(place)), !std::isnan(cell.real);
-      case Kind::float64: return cell = Cell::of_real(read<double>(place)), !std::isnan(cell.real);
+      case Kind::float32: return cell = Cell::of_real(ilk::detail::load<float>(place)), !std::isnan(cell.real);
+      case Kind::float64: return cell = Cell::of_real(ilk::detail::load<double>(place)), !std::isnan(cell.real);
       case Kind::string: return load_text(*static_cast<const std::string*>(place), cell);
       default: return load_enumerator(place, cell);
     }  // clang-format on
@@ -93,21 +93,14 @@ class Shortcut {
   }
 
   template <class T>
-  static T read(const void* place) {
-    T value;
-    std::memcpy(&value, place, sizeof value);
-    return value;
-  }
-
-  template <class T>
   static bool write(void* place, T value) {
-    std::memcpy(place, &value, sizeof value);
+    ilk::detail::store(place, value);
     return true;
   }
 
   template <class T>
   static bool load_integer(const void* place, Cell& cell) {
-    cell = Cell::of_integer(static_cast<std::int64_t>(read<T>(place)));
+    cell = Cell::of_integer(static_cast<std::int64_t>(ilk::detail::load<T>(place)));
     return true;
   }
 

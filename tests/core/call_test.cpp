@@ -385,6 +385,16 @@ TEST_F(Call, TurnsAnExceptionIntoAnErrorThatCanRethrowIt) {
   EXPECT_TRUE(fails(module.type("Meters")->create("wide"), ErrorKind::exception, {"invalid_argument"}));
 }
 
+TEST(AsResult, GivesWhatItsBodyReturnsOrThrows) {
+  const ilk::Result<int> busy = ilk::Error(ErrorKind::busy, "locked");
+
+  EXPECT_EQ(ilk::as_result([] { return 3; }).value(), 3);
+  EXPECT_EQ(ilk::as_result([&] { return busy; }).error().kind(), ErrorKind::busy);
+  EXPECT_EQ(ilk::as_result([&] { return busy.value(); }).error().kind(), ErrorKind::busy);
+  EXPECT_EQ(ilk::as_result([&] { throw busy.error(); }).error().kind(), ErrorKind::busy);
+  EXPECT_THROW(ilk::as_result([] { throw std::range_error("far"); }).error().rethrow(), std::range_error);
+}
+
 TEST_F(Call, OfAConstructorPicksAnOverloadOrCopies) {
   const ilk::Value parsed = make("Meters", "1.5");
   EXPECT_EQ(as<double>(parsed.get("value")), 1.5);

@@ -52,7 +52,7 @@ std::optional<std::string> literal(View value) {
   if (is_floating(kind)) return float_literal(value.as<double>().value());
   if (kind != Kind::string || value.is_null()) return std::nullopt;
   const std::string text = value.as<std::string>().value();
-  const bool fits = text.size() <= longest_text_literal && find_invalid_utf8(text) >= text.size();
+  const bool fits = text.size() <= longest_text_literal && is_utf8(text);
   return fits ? std::optional('"' + escaped(text, "\\n") + '"') : std::nullopt;
 }
 

@@ -94,7 +94,7 @@ struct MemberAccess {
       char* object = nullptr;
       if (ILK_LIKELY(exact) && ILK_LIKELY(member.shortcut_.writable == builtin_of<Bare>) &&
           ILK_LIKELY(self.locate(object))) {
-        std::memcpy(object + member.shortcut_.offset, &copy, sizeof copy);
+        store(object + member.shortcut_.offset, copy);
         return {};
       }
       return Result<void>::adopt(set_slot<Bare>(member, self.tag, self.payload, copy));
@@ -155,13 +155,6 @@ struct MemberAccess {
   [[gnu::noinline]] static Raw call_slot(const Member& member, std::uintptr_t tag, IlkWord payload,
                                          Args&&... arguments) {
     return call_member(member, {tag, payload}, ArgumentPack<Args...>(std::forward<Args>(arguments)...));
-  }
-
-  template <class T>
-  ILK_INLINE static T load(const char* address) noexcept {
-    T value;
-    std::memcpy(&value, address, sizeof value);
-    return value;
   }
 
   /// Tells the optimiser what a shortcut's tag is like, so that the caller's own tests of it fold away.
@@ -231,9 +224,7 @@ ILK_INLINE Result<T> Member::get(View object) const {
     const Raw self = object.raw();
     if (ILK_LIKELY(detail::key_of(self.tag & (~Raw::flags | Raw::indirect), detail::builtin_of<T>) ==
                    shortcut_.read_key)) {
-      T value;
-      std::memcpy(&value, reinterpret_cast<const char*>(self.payload) + shortcut_.offset, sizeof value);
-      return value;
+      return detail::load<T>(reinterpret_cast<const char*>(self.payload) + shortcut_.offset);
     }
   }
   return detail::MemberAccess::get<T>(*this, object.raw(), detail::MemberAccess::holds(*this, object.raw()));

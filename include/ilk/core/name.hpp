@@ -5,7 +5,7 @@
 #include <cstring>
 #include <string_view>
 
-#include <ilk/core/api.h>
+#include <ilk/core/bytes.hpp>
 
 namespace ilk {
 
@@ -13,6 +13,7 @@ namespace ilk {
 class Name {
  public:
   ILK_INLINE explicit Name(std::string_view text) noexcept : text_(text) {
+    using detail::load;
     const char* bytes = text.data();
     const std::size_t size = text.size();
     std::uint64_t middle = size;
@@ -34,6 +35,7 @@ class Name {
   [[nodiscard]] std::uint64_t hash() const noexcept { return hash_; }
 
   ILK_INLINE bool operator==(const Name& other) const noexcept {
+    using detail::load;
     if (head_ != other.head_ || tail_ != other.tail_ || text_.size() != other.text_.size()) [[unlikely]]
       return false;
     for (std::size_t at = 8; at + 8 < text_.size(); at += 8) {
@@ -43,13 +45,6 @@ class Name {
   }
 
  private:
-  template <class Unsigned>
-  ILK_INLINE static std::uint64_t load(const char* bytes) noexcept {
-    Unsigned word;
-    std::memcpy(&word, bytes, sizeof word);
-    return word;
-  }
-
   ILK_INLINE static std::uint64_t mix(std::uint64_t a, std::uint64_t b) noexcept {
     const auto product = static_cast<__uint128_t>(a ^ 0x9e3779b97f4a7c15) * (b ^ 0xd6e8feb86659fd93);
     return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);

@@ -136,4 +136,38 @@ class [[nodiscard]] Result<void> : public detail::ResultBase<detail::Nothing> {
   ILK_INLINE void value() const { check(); }
 };
 
+#ifdef __cpp_exceptions
+
+namespace detail {
+template <class T>
+struct ResultOf {
+  using Type = Result<T>;
+};
+template <class T>
+struct ResultOf<Result<T>> : ResultOf<T> {};
+}  // namespace detail
+
+/// Runs `body` and gives its value, or its Result, as a Result. It undoes `value()`: an `Exception`, or an Error that
+/// is thrown as it is, becomes that error. Any other exception is wrapped, as a callee's is.
+///
+///     ilk::Result<int> total = ilk::as_result([&] { return a.get<int>("hp").value() + b.get<int>("hp").value(); });
+template <class Body>
+auto as_result(Body body) noexcept -> typename detail::ResultOf<decltype(body())>::Type {
+  try {
+    if constexpr (std::is_void_v<decltype(body())>) {
+      return body(), Result<void>();
+    } else {
+      return body();
+    }
+  } catch (const Error& error) {
+    return error;
+  } catch (const Exception& exception) {
+    return exception.error();
+  } catch (...) {
+    return Error::from_current_exception();
+  }
+}
+
+#endif
+
 }  // namespace ilk

@@ -19,7 +19,13 @@ struct Deallocator {
 constexpr std::size_t find_invalid_utf8(std::string_view text) noexcept {
   for (std::size_t at = 0; at < text.size();) {
     const auto lead = static_cast<unsigned char>(text[at]);
-    const std::size_t length = lead < 0x80 ? 1 : lead < 0xc2 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    if (lead < 0x80) {
+      const bool begins_ascii_word = !std::is_constant_evaluated() && text.size() - at >= 8 &&
+                                     !(detail::load<std::uint64_t>(text.data() + at) & 0x8080808080808080);
+      at += begins_ascii_word ? 8 : 1;
+      continue;
+    }
+    const std::size_t length = lead < 0xc2 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
     if (length == 0 || lead > 0xf4 || length > text.size() - at) return at;
     // The second byte rules out overlong forms, surrogates and what lies beyond U+10FFFF.
     unsigned least = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
@@ -32,6 +38,8 @@ constexpr std::size_t find_invalid_utf8(std::string_view text) noexcept {
   }
   return std::string_view::npos;
 }
+
+constexpr bool is_utf8(std::string_view text) noexcept { return find_invalid_utf8(text) == std::string_view::npos; }
 
 namespace detail {
 
