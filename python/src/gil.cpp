@@ -1,6 +1,7 @@
 // Entering Python from C++ threads, up to the moment that it shuts down.
 #include "foreign.hpp"
 
+#include <atomic>
 #include <chrono>
 #include <mutex>
 #include <thread>

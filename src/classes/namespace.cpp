@@ -4,6 +4,11 @@
 
 namespace ilk {
 
+Namespace::Namespace(std::initializer_list<Attribute> attributes) {
+  attributes_.reserve(attributes.size());
+  for (const Attribute& attribute : attributes) set(attribute);
+}
+
 const Value* Namespace::find(std::string_view name) const noexcept {
   const auto found = std::ranges::find(attributes_, name, &Attribute::name);
   return found == attributes_.end() ? nullptr : &found->value;

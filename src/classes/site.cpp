@@ -65,15 +65,14 @@ class Planner {
 
 /// Notes the plan, and does this use in the ordinary way.
 template <class OnInstance, class OnOther>
-[[gnu::noinline]] Raw plan_and_use(std::atomic<std::uint64_t>& cache, std::uint64_t (Planner::*plan)() const,
-                                   Raw object, const Name& name, OnInstance on_instance, OnOther on_other) noexcept {
+[[gnu::noinline]] Raw plan_and_use(Atomic<std::uint64_t>& cache, std::uint64_t (Planner::*plan)() const, Raw object,
+                                   const Name& name, OnInstance on_instance, OnOther on_other) noexcept {
   return guarded([&] {
     if (!is_instance_handle(object)) return on_other();
     const Raw self = as_instance(object);
     if (!class_in(self)) {
       const std::uint64_t made = (Planner(self, name).*plan)();
-      if (made != SitePlan::none && made != cache.load(std::memory_order_relaxed))
-        cache.store(made, std::memory_order_relaxed);
+      if (made != SitePlan::none && made != cache.load(MemoryOrder::relaxed)) cache.store(made, MemoryOrder::relaxed);
     }
     return on_instance(self);
   });

@@ -201,14 +201,14 @@ constexpr int link_shift = 16;
 [[gnu::noinline]] void Heap::defer(const Object& object) noexcept {
   static_assert(alignof(Object) << link_shift == Object::one);
   const auto link = reinterpret_cast<std::uint64_t>(std::exchange(releases.deferred, &object));
-  object.word_.store(flags(object) % Object::one | link << link_shift, std::memory_order_relaxed);
+  object.word_.store(flags(object) % Object::one | link << link_shift, MemoryOrder::relaxed);
 }
 
 [[gnu::noinline]] void Heap::end_deferred() noexcept {
   while (const Object* object = releases.deferred) {
     const std::uint64_t word = flags(*object);
     releases.deferred = reinterpret_cast<const Object*>((word - word % Object::one) >> link_shift);
-    object->word_.store(word % Object::one | Object::one, std::memory_order_relaxed);
+    object->word_.store(word % Object::one | Object::one, MemoryOrder::relaxed);
     end_value(*object, word);
   }
 }
@@ -246,7 +246,7 @@ Raw Heap::hold(const Type& type, void* address, Holding holding, const Object* o
   std::uint64_t word = flags(*object) | Object::holder;
   if (holding != Holding::alone) word |= Object::lent;
   if (holding == Holding::borrowed) word |= Object::borrowed;
-  object->word_.store(word, std::memory_order_relaxed);
+  object->word_.store(word, MemoryOrder::relaxed);
   const Holder* holder = ::new (payload(*object)) Holder{address, owner};
   return Raw::of(type, Raw::counted | Raw::indirect, reinterpret_cast<IlkWord>(holder));
 }
@@ -313,9 +313,9 @@ void Object::destroy() const noexcept {
 
 /// Makes the caller a sole owner again, so that a destructor may retain and release its own object.
 void Object::destroy_shared() const noexcept {
-  const std::uint64_t word = word_.load(std::memory_order_acquire);
+  const std::uint64_t word = word_.load(detail::MemoryOrder::acquire);
   if (word & watched) Heap::end_watch(*this);
-  word_.store((word % one & ~own_count) | one, std::memory_order_relaxed);
+  word_.store((word % one & ~own_count) | one, detail::MemoryOrder::relaxed);
   destroy();
 }
 

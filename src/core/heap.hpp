@@ -1,6 +1,7 @@
 // Making and ending Objects.
 #pragma once
 
+#include <atomic>
 #include <tuple>
 #include <vector>
 
@@ -103,7 +104,7 @@ struct Heap {
   }
 
   /// Makes an Object read-only for good. The caller is its sole owner.
-  static void freeze(const Object& object) noexcept { object.word_.fetch_or(read_only, std::memory_order_relaxed); }
+  static void freeze(const Object& object) noexcept { object.word_.fetch_or(read_only, MemoryOrder::relaxed); }
 
   /// Makes an Object that holds its type one of `type`, which is not immortal. Its reference to the old type passes to
   /// the caller.
@@ -135,7 +136,7 @@ struct Heap {
     return (size + sizeof(Object) + FreeLists::granule - 1) / FreeLists::granule;
   }
 
-  static std::uint64_t flags(const Object& object) noexcept { return object.word_.load(std::memory_order_relaxed); }
+  static std::uint64_t flags(const Object& object) noexcept { return object.word_.load(MemoryOrder::relaxed); }
   [[gnu::always_inline]] static Object& start(void* block, const Type& type, std::uint64_t flags) noexcept {
     if (!(Heap::flags(type) & Object::immortal)) [[unlikely]] {
       type.retain();

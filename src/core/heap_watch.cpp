@@ -42,7 +42,7 @@ Watch* Heap::watch(const Object& object) {
   }
   std::unique_ptr<Watch> made(new Watch{stripe, &object, 1});
   stripe.by_object.emplace(&object, made.get());
-  if (!object.is_immortal()) object.word_.fetch_or(Object::watched, std::memory_order_relaxed);
+  if (!object.is_immortal()) object.word_.fetch_or(Object::watched, MemoryOrder::relaxed);
   return made.release();
 }
 
@@ -56,7 +56,7 @@ void Heap::unwatch(Watch& watch) noexcept {
   if (--watch.users != 0) return;
   if (const Object* object = watch.object) {
     watch.stripe.by_object.erase(object);
-    if (!object->is_immortal()) object->word_.fetch_and(~Object::watched, std::memory_order_release);
+    if (!object->is_immortal()) object->word_.fetch_and(~Object::watched, MemoryOrder::release);
   }
   delete &watch;
 }
@@ -66,7 +66,7 @@ Ref<const Object> Heap::retain_watched(Watch& watch) noexcept {
   if (!watch.object) return {};
   for (std::uint64_t word = flags(*watch.object); !(word & Object::immortal);) {
     if (!(word & Object::count)) return {};
-    if (watch.object->word_.compare_exchange_weak(word, word + Object::one, std::memory_order_acquire)) break;
+    if (watch.object->word_.compare_exchange_weak(word, word + Object::one, MemoryOrder::acquire)) break;
   }
   return Ref<const Object>::adopt(watch.object);
 }

@@ -47,11 +47,11 @@ void TypeState::define(const Type& type, const Structure& structure) noexcept {
     scalar_size = sizeof(void*);
   made.scalar_size_ = static_cast<std::uint8_t>(scalar_size);
   of(type).is_aggregate = kind == Kind::structure;
-  type.kind_.store(kind, std::memory_order_release);
+  type.kind_.store(kind, MemoryOrder::release);
 }
 
 void TypeState::offer(const Type& type, const IlkLifecycle* lifecycle) noexcept {
-  if (lifecycle && &type.lifecycle() == &no_lifecycle) type.lifecycle_.store(lifecycle, std::memory_order_release);
+  if (lifecycle && &type.lifecycle() == &no_lifecycle) type.lifecycle_.store(lifecycle, MemoryOrder::release);
 }
 
 void TypeState::add_description(const Type& type, const Description& description) noexcept {
@@ -68,7 +68,7 @@ void TypeState::remove_description(const Type& type, const Description& descript
 }
 
 void TypeState::replace_lifecycle(const Type& type, const IlkLifecycle& lifecycle) noexcept {
-  type.lifecycle_.store(&lifecycle, std::memory_order_release);
+  type.lifecycle_.store(&lifecycle, MemoryOrder::release);
 }
 
 void TypeState::complete(const Type& type, const char* name, ClassFacts facts) noexcept {
@@ -77,11 +77,11 @@ void TypeState::complete(const Type& type, const char* name, ClassFacts facts) n
   state.rtti.store(facts.rtti, std::memory_order_release);
   state.is_abstract.store(facts.is_abstract, std::memory_order_release);
   state.is_aggregate.store(facts.is_aggregate, std::memory_order_release);
-  if (type.kind() == Kind::opaque) type.kind_.store(Kind::structure, std::memory_order_release);
+  if (type.kind() == Kind::opaque) type.kind_.store(Kind::structure, MemoryOrder::release);
 }
 
 void TypeState::set_table(const Type& type, const MemberTable& table) noexcept {
-  type.table_.store(&table, std::memory_order_release);
+  type.table_.store(&table, MemoryOrder::release);
 }
 
 }  // namespace detail

@@ -1,6 +1,7 @@
 // The part of a Type that only the library sees.
 #pragma once
 
+#include <atomic>
 #include <typeinfo>
 
 #include <ilk/core/access.hpp>
@@ -107,7 +108,7 @@ struct TypeState {
   ILK_NO_DANGLING static const Type& make_class(void* storage, const Type& metaclass, TypeState& state,
                                                 const IlkLifecycle& lifecycle, bool is_counted) noexcept;
   static void set_version(const Type& type, std::uint64_t version) noexcept {
-    type.version_.store(version, std::memory_order_release);
+    type.version_.store(version, MemoryOrder::release);
   }
 
   // Each of these needs the lock.

@@ -35,7 +35,7 @@ class OwnedString : public StringState {
     buffer->text.replace(position, length, with);
     data = buffer->text.data();
     size = buffer->text.size();
-    known_hash.store(0, std::memory_order_relaxed);
+    known_hash.store(0, MemoryOrder::relaxed);
   }
 };
 

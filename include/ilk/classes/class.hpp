@@ -101,10 +101,10 @@ struct MethodParameter<Class> {
   static Class&& pass(Result<Class>& converted) { return std::move(*converted); }
 };
 
-template <>
-struct MethodParameter<Bases> {
+template <std::same_as<Class> T>
+struct MethodParameter<std::vector<T>> {
   static Result<Bases> from(View argument, const Type*) { return as_bases(argument); }
-  static Bases&& pass(Result<Bases>& converted) { return std::move(*converted); }
+  static Bases&& pass(Result<std::vector<T>>& converted) { return std::move(*converted); }
 };
 
 template <>

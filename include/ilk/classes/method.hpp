@@ -1,6 +1,7 @@
 // Lambdas as methods, and the descriptors that are built from them.
 #pragma once
 
+#include <concepts>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -114,12 +115,12 @@ struct MethodParameter<Self> {
 };
 
 /// As the only fixed parameter, it lets the method be called with no arguments at all.
-template <>
-struct MethodParameter<std::optional<Self>> {
-  static Result<std::optional<Self>> from(View argument, const Type* owner) {
-    return argument.raw().tag == 0 ? std::nullopt : std::optional(Self(argument, owner));
+template <std::same_as<Self> T>
+struct MethodParameter<std::optional<T>> {
+  static Result<std::optional<T>> from(View argument, const Type* owner) {
+    return argument.raw().tag == 0 ? std::nullopt : std::optional<T>(T(argument, owner));
   }
-  static std::optional<Self> pass(Result<std::optional<Self>>& converted) { return *converted; }
+  static std::optional<T> pass(Result<std::optional<T>>& converted) { return *converted; }
 };
 
 template <>

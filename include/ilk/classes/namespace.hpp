@@ -28,10 +28,7 @@ struct Attribute {
 class Namespace {
  public:
   Namespace() = default;
-  Namespace(std::initializer_list<Attribute> attributes) {
-    attributes_.reserve(attributes.size());
-    for (const Attribute& attribute : attributes) set(attribute);
-  }
+  ILK_API Namespace(std::initializer_list<Attribute> attributes);
 
   /// Null if the name is absent. The result is valid until a name is added or erased.
   [[nodiscard]] ILK_API const Value* find(std::string_view name) const noexcept;

@@ -1,7 +1,6 @@
 // Call-site caches.
 #pragma once
 
-#include <atomic>
 #include <cstring>
 
 #include <ilk/core/access.hpp>
@@ -105,7 +104,7 @@ class Site {
  private:
   using Raw = detail::Raw;
   using Plan = detail::SitePlan;
-  using Cache = std::atomic<std::uint64_t>;
+  using Cache = detail::Atomic<std::uint64_t>;
 
   template <class T>
   ILK_INLINE static std::uintptr_t tag_of() noexcept {
@@ -116,7 +115,7 @@ class Site {
   ILK_INLINE static std::uint64_t plan_for(const Cache& cache, Raw self, std::uintptr_t refused) noexcept {
     if ((self.tag & (Raw::counted | Raw::indirect | refused)) != Raw::counted) [[unlikely]]
       return Plan::none;
-    return cache.load(std::memory_order_relaxed) ^ self.object()->type().version();
+    return cache.load(detail::MemoryOrder::relaxed) ^ self.object()->type().version();
   }
 
   /// Where the boxed value lies, if the plan leads to one. An empty cell has the type void.

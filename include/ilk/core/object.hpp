@@ -1,13 +1,13 @@
 // Counted objects.
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
 
 #include <ilk/core/api.h>
 #include <ilk/core/type_record.h>
+#include <ilk/core/atomic.hpp>
 
 namespace ilk {
 
@@ -28,20 +28,20 @@ class Object {
   [[nodiscard]] const Type& type() const noexcept { return *type_; }
 
   ILK_INLINE void retain() const noexcept {
-    const std::uint64_t word = word_.load(std::memory_order_relaxed);
+    const std::uint64_t word = word_.load(detail::MemoryOrder::relaxed);
     if (!(word & immortal)) [[likely]] {
-      word_.fetch_add(one, std::memory_order_relaxed);
+      word_.fetch_add(one, detail::MemoryOrder::relaxed);
     } else if (word & own_count) [[unlikely]] {
       change_own_count(1);
     }
   }
 
   ILK_INLINE void release() const noexcept {
-    const std::uint64_t word = word_.load(std::memory_order_acquire);
+    const std::uint64_t word = word_.load(detail::MemoryOrder::acquire);
     if (word < 2 * one) {  // A sole owner that no weak reference watches has nobody to race with.
       destroy();
     } else if (!(word & immortal)) [[likely]] {
-      if ((word_.fetch_sub(one, std::memory_order_acq_rel) & count) == one) destroy_shared();
+      if ((word_.fetch_sub(one, detail::MemoryOrder::acq_rel) & count) == one) destroy_shared();
     } else if (word & own_count) [[unlikely]] {
       change_own_count(-1);
     }
@@ -51,16 +51,16 @@ class Object {
   [[nodiscard]] ILK_API std::uint64_t retain_count() const noexcept;
 
   [[nodiscard]] bool is_immortal() const noexcept {
-    return (word_.load(std::memory_order_relaxed) & (immortal | own_count)) == immortal;
+    return (word_.load(detail::MemoryOrder::relaxed) & (immortal | own_count)) == immortal;
   }
 
   /// Whether the value may not be changed through this Object.
-  [[nodiscard]] bool is_read_only() const noexcept { return word_.load(std::memory_order_relaxed) & read_only; }
+  [[nodiscard]] bool is_read_only() const noexcept { return word_.load(detail::MemoryOrder::relaxed) & read_only; }
 
   /// Whether the caller's reference is the only way to the value, weak references included, so that it may be moved
   /// from.
   [[nodiscard]] bool is_sole_owner() const noexcept {
-    const std::uint64_t word = word_.load(std::memory_order_acquire);
+    const std::uint64_t word = word_.load(detail::MemoryOrder::acquire);
     return word < 2 * one && !(word & lent);
   }
 
@@ -92,7 +92,7 @@ class Object {
   ILK_API void change_own_count(int change) const noexcept;
 
   const Type* type_;
-  mutable std::atomic<std::uint64_t> word_;
+  mutable detail::Atomic<std::uint64_t> word_;
 };
 
 /// The lifecycle of a run-time type whose objects keep their own counts. Its `flags` have `flag` set.

@@ -99,7 +99,7 @@ class alignas(detail::Raw::flags + 1) Type : public Object {
  public:
   /// Unique in the process and never reused.
   [[nodiscard]] std::uint32_t id() const noexcept { return id_; }
-  [[nodiscard]] Kind kind() const noexcept { return kind_.load(std::memory_order_acquire); }
+  [[nodiscard]] Kind kind() const noexcept { return kind_.load(detail::MemoryOrder::acquire); }
   /// The qualified name, such as "game::Player" or "std::vector<int32>".
   [[nodiscard]] ILK_API std::string_view name() const;
   bool operator==(const Type& other) const noexcept { return this == &other; }
@@ -107,7 +107,9 @@ class alignas(detail::Raw::flags + 1) Type : public Object {
   /// 0 for void, and for a class that has only been seen behind pointers and references.
   [[nodiscard]] std::size_t size() const noexcept { return lifecycle().size; }
   [[nodiscard]] std::size_t align() const noexcept { return lifecycle().align; }
-  [[nodiscard]] const IlkLifecycle& lifecycle() const noexcept { return *lifecycle_.load(std::memory_order_acquire); }
+  [[nodiscard]] const IlkLifecycle& lifecycle() const noexcept {
+    return *lifecycle_.load(detail::MemoryOrder::acquire);
+  }
   [[nodiscard]] bool is_default_constructible() const noexcept { return lifecycle().flags & ILK_CAN_CONSTRUCT; }
   [[nodiscard]] bool is_copyable() const noexcept { return lifecycle().flags & ILK_CAN_COPY; }
   [[nodiscard]] bool is_movable() const noexcept { return lifecycle().flags & ILK_CAN_MOVE; }
@@ -180,12 +182,14 @@ class alignas(detail::Raw::flags + 1) Type : public Object {
 
   /// The members as look-up sees them. Until the type's first use it is empty.
   [[nodiscard]] ILK_INLINE const detail::MemberTable& table() const noexcept {
-    return *table_.load(std::memory_order_acquire);
+    return *table_.load(detail::MemoryOrder::acquire);
   }
 
   /// Stands for the way that a run-time class now resolves names, and is never used again once that changes. It is 0
   /// for any other type, and from a change until the next look-up.
-  [[nodiscard]] ILK_INLINE std::uint64_t version() const noexcept { return version_.load(std::memory_order_acquire); }
+  [[nodiscard]] ILK_INLINE std::uint64_t version() const noexcept {
+    return version_.load(detail::MemoryOrder::acquire);
+  }
 
  private:
   friend detail::TypeState;
@@ -204,15 +208,15 @@ class alignas(detail::Raw::flags + 1) Type : public Object {
 
   [[nodiscard]] ILK_API const void* operations_table() const noexcept;
 
-  mutable std::atomic<const detail::MemberTable*> table_;
-  mutable std::atomic<const IlkLifecycle*> lifecycle_;
+  mutable detail::Atomic<const detail::MemberTable*> table_;
+  mutable detail::Atomic<const IlkLifecycle*> lifecycle_;
   const Type* elem_;
   detail::TypeState* state_;
   std::uint32_t id_;
-  mutable std::atomic<Kind> kind_;
+  mutable detail::Atomic<Kind> kind_;
   std::uint8_t scalar_size_;
   bool is_run_time_class_ = false;
-  mutable std::atomic<std::uint64_t> version_ = 0;
+  mutable detail::Atomic<std::uint64_t> version_ = 0;
 };
 
 namespace detail {

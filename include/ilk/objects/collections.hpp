@@ -42,7 +42,7 @@ class Data : public detail::TypedValue<Data, std::vector<std::uint8_t>> {
   [[nodiscard]] ILK_API static const Type& class_type();
 
   /// Lasts until the Data changes its length or ends.
-  [[nodiscard]] std::span<const std::uint8_t> bytes() const noexcept { return state(); }
+  [[nodiscard]] std::span<const std::uint8_t> bytes() const noexcept { return {state().data(), size()}; }
   [[nodiscard]] std::size_t size() const noexcept { return state().size(); }
 
   ILK_API Result<void> append_bytes(std::span<const std::uint8_t> bytes) const noexcept;

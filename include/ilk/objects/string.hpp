@@ -1,7 +1,6 @@
 // Counted UTF-8 text.
 #pragma once
 
-#include <atomic>
 #include <cstring>
 #include <string_view>
 
@@ -54,15 +53,15 @@ ILK_API Raw make_frozen_string(std::string_view text) noexcept;
 struct StringState {
   const char* data;
   std::size_t size;
-  mutable std::atomic<std::uint64_t> known_hash;  // 0 until it is asked for.
-  StringBuffer* buffer;                           // Null if the text is a constant, or follows the payload.
+  mutable Atomic<std::uint64_t> known_hash;  // 0 until it is asked for.
+  StringBuffer* buffer;                      // Null if the text is a constant, or follows the payload.
 
   [[nodiscard]] ILK_INLINE std::string_view text() const noexcept { return {data, size}; }
 
   [[nodiscard]] ILK_INLINE std::uint64_t hash() const noexcept {
-    std::uint64_t hash = known_hash.load(std::memory_order_relaxed);
+    std::uint64_t hash = known_hash.load(MemoryOrder::relaxed);
     if (hash == 0) [[unlikely]]
-      known_hash.store(hash = hash_text(text()), std::memory_order_relaxed);
+      known_hash.store(hash = hash_text(text()), MemoryOrder::relaxed);
     return hash;
   }
 
