@@ -39,10 +39,20 @@ struct Declaration {
   const void* context = nullptr;       // For slots of its own.
 };
 
+/// Where a class's fields come from, least certain first.
+enum class Survey : std::uint8_t {
+  none,       // It is not described, or ilk has laid it out itself.
+  listed,     // A list by hand, which may leave some out.
+  reflected,  // The compiler.
+};
+
 struct Contents {
   const Type* type;
   const Metadata* metadata = &no_metadata();
+  Survey survey = Survey::none;
+  std::uint8_t least_initialisers = 0;  // Of its own fields, listed or not.
   bool has_hidden_state = false;
+  bool may_have_own_destructor = false;  // One that does more than end its fields and bases.
   std::vector<Base> bases = {};
   std::list<Declaration> declarations = {};
   Function constructors = {};
@@ -62,5 +72,8 @@ struct Contents {
 
 /// Needs the lock.
 const Contents& contents_of(const Type& type);
+
+/// Whether a class is seen to have a field or a base that its descriptions do not list. Needs the lock.
+bool has_unlisted_state(const Contents& contents);
 
 }  // namespace ilk::detail

@@ -260,6 +260,12 @@ class Declarer {
       case ILK_NOTE_SKIP_HIDDEN:
         metadata.skip_hidden = true;
         break;
+      case ILK_NOTE_HIDDEN_STATE:
+        contents_.has_hidden_state = true;
+        break;
+      case ILK_NOTE_BORROWED:
+        metadata.borrowed = true;
+        break;
       case ILK_NOTE_REQUIRED:
         metadata.required = true;
         break;
@@ -338,12 +344,23 @@ void add_free_operators(const Recording& recording, const Scope& scope, Declarer
   }
 }
 
+/// What the compiler says of a class outweighs a list.
+void add_class_facts(const Record& opening, Contents& contents) {
+  const Survey survey = opening.has(ILK_FLAG_REFLECTED) ? Survey::reflected : Survey::listed;
+  contents.has_hidden_state |= opening.has(ILK_FLAG_HIDDEN_STATE);
+  if (survey < contents.survey) return;
+  contents.survey = survey;
+  contents.least_initialisers = opening.a();
+  contents.may_have_own_destructor =
+      survey == Survey::reflected ? opening.has(ILK_FLAG_OWN_DESTRUCTOR) : opening.use().lifecycle->destroy != nullptr;
+}
+
 }  // namespace
 
 void Scope::declare(Contents& contents) const {
   const bool in_module = this == &recording_.globals;
   Declarer declarer(contents);
-  contents.has_hidden_state |= opening.has(ILK_FLAG_HIDDEN_STATE);
+  if (!in_module && opening.kind() == ILK_RECORD_TYPE && is_class(*type)) add_class_facts(opening, contents);
   std::vector<const Record*> deduced;
   for_each([&](const Record& record) {
     record.has(ILK_FLAG_DEDUCED) ? deduced.push_back(&record) : declarer.add(record, in_module);

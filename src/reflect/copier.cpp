@@ -139,7 +139,8 @@ void Copier::finish_later(Raw begun, Raw source) {
 
 void Copier::fill_later(Raw target, Raw source, const Declaration* field) {
   source.tag &= ~Raw::movable;
-  tasks_.push_back({&Copier::run_fill, Raw::of(target.type(), 0, target.payload), source, {field, context_.will_move}});
+  tasks_.push_back({&Copier::run_fill, Raw::of(target.type(), 0, target.payload), source, context_});
+  tasks_.back().context.field = field;
 }
 
 /// The one copy of the object at `place`.

@@ -34,6 +34,7 @@ class Copier {
   struct Context {
     const Declaration* field = nullptr;  // The innermost one that it is part of.
     bool will_move = false;              // It lies in an entry that has yet to be moved into its map.
+    bool may_be_freed = false;           // A destructor of what holds it might free what its raw pointers lead to.
   };
 
   /// The type of the copy of an object whose place does not decide that.

@@ -107,11 +107,13 @@ static_assert(count_up({ILK_RECORD_TYPE,         ILK_RECORD_ALIAS,
                         ILK_RECORD_NATIVE_CLASS, ILK_RECORD_NATIVE_FUNCTION,
                         ILK_NOTE_SKIP_HIDDEN,    ILK_NOTE_REQUIRED,
                         ILK_NOTE_OMIT_EMPTY,     ILK_NOTE_LENGTH_OF,
-                        ILK_RECORD_SHIM}));
+                        ILK_RECORD_SHIM,         ILK_RECORD_INLINE_NAMESPACE,
+                        ILK_NOTE_BORROWED,       ILK_NOTE_HIDDEN_STATE}));
 static_assert(are({ILK_FLAG_CONST, ILK_FLAG_STATIC, ILK_FLAG_VIRTUAL, ILK_FLAG_EXPLICIT, ILK_FLAG_PURE,
                    ILK_FLAG_CONVERSION, ILK_FLAG_LVALUE, ILK_FLAG_RVALUE, ILK_FLAG_HIDDEN_STATE, ILK_FLAG_ABSTRACT,
-                   ILK_FLAG_AGGREGATE, ILK_FLAG_ON_SCOPE, ILK_FLAG_DEDUCED},
-                  {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096}));
+                   ILK_FLAG_AGGREGATE, ILK_FLAG_ON_SCOPE, ILK_FLAG_DEDUCED, ILK_FLAG_OWN_DESTRUCTOR,
+                   ILK_FLAG_REFLECTED},
+                  {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384}));
 static_assert(are({ILK_SPEC_CONST, ILK_SPEC_STATIC, ILK_SPEC_WRITABLE}, {1, 2, 4}));
 static_assert(count_up({ILK_ERROR_NO_SUCH_TYPE,
                         ILK_ERROR_NO_SUCH_MEMBER,

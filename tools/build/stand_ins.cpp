@@ -55,8 +55,9 @@ std::string stand_in(const UndefinedSymbol& symbol, const std::string& identifie
   }
   // Nobody could be told that a destructor failed.
   const std::string body = contains(symbol.name, "::~") ? "" : "throw Undefined(" + string_literal(symbol.name) + ");";
-  return "[[gnu::visibility(\"hidden\")]] void " + identifier + "() asm(" + string_literal(symbol.mangled) + ");\n" +
-         "void " + identifier + "() { " + body + " }\n";
+  // Thunks know a stand-in by its section.
+  return R"([[gnu::visibility("hidden"), gnu::section("ilk_stand_ins")]] void )" + identifier + "() asm(" +
+         string_literal(symbol.mangled) + ");\n" + "void " + identifier + "() { " + body + " }\n";
 }
 
 }  // namespace

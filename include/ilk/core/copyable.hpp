@@ -93,6 +93,51 @@ struct Wrapper<Template<Target, Deleter>> {
   static constexpr std::uint32_t claims = find<Open...>();
 };
 
+/// Initialises any member of an aggregate, except one that makes any of the `refused` claims falsely. The refusal is a
+/// private function, as a missing one would make the compiler try the member's own members.
+template <std::uint32_t refused, class... Open>
+struct MemberProbe {
+  // These are never called, but Clang wants a definition for a type that is local to its source.
+  template <class Member>
+  operator Member&() const& {
+    __builtin_unreachable();
+  }
+  template <class Member>
+  operator Member() const&& {
+    __builtin_unreachable();
+  }
+
+ private:
+  template <class Member>
+    requires(refused != 0 && (false_claims<Member, Open...> & refused) != 0)
+  operator Member() const&&;
+};
+
+template <class T, class Probe, std::size_t... index>
+constexpr bool accepts_probes(std::index_sequence<index...>) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-braces"
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+  return requires { T{(void(index), Probe())...}; };
+#pragma GCC diagnostic pop
+}
+
+template <class T, std::size_t count, class Probe = MemberProbe<0>>
+concept Accepts = accepts_probes<T, Probe>(std::make_index_sequence<count>());
+
+/// The most initialisers that an aggregate takes, given that it takes `known`. An array takes one for each element.
+/// The step doubles until it is too long, and then halves.
+template <class T, std::size_t known, std::size_t step = 4, bool doubling = true>
+constexpr std::size_t initialiser_count() {
+  if constexpr (step == 0 || known > 4096) {
+    return known;
+  } else if constexpr (Accepts<T, known + step>) {
+    return initialiser_count<T, known + step, doubling ? step * 2 : step / 2, doubling>();
+  } else {
+    return initialiser_count<T, known, step / 2, false>();
+  }
+}
+
 #ifdef __cpp_impl_reflection
 
 /// A class that only derives from a container may have a copy constructor of its own, which its members will show.
@@ -130,46 +175,6 @@ consteval std::uint32_t member_false_claims() {
 
 template <class T>
 inline constexpr bool sees_members = false;
-
-/// Initialises any member of an aggregate, except one that makes any of the `refused` claims falsely. The refusal is a
-/// private function, as a missing one would make the compiler try the member's own members.
-template <std::uint32_t refused, class... Open>
-struct MemberProbe {
-  template <class Member>
-  operator Member&() const&;
-  template <class Member>
-  operator Member() const&&;
-
- private:
-  template <class Member>
-    requires(refused != 0 && (false_claims<Member, Open...> & refused) != 0)
-  operator Member() const&&;
-};
-
-template <class T, class Probe, std::size_t... index>
-constexpr bool accepts_probes(std::index_sequence<index...>) {
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmissing-braces"
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-  return requires { T{(void(index), Probe())...}; };
-#pragma GCC diagnostic pop
-}
-
-template <class T, std::size_t count, class Probe = MemberProbe<0>>
-concept Accepts = accepts_probes<T, Probe>(std::make_index_sequence<count>());
-
-/// The most initialisers that an aggregate takes, given that it takes `known`. An array takes one for each element.
-/// The step doubles until it is too long, and then halves.
-template <class T, std::size_t known, std::size_t step = 4, bool doubling = true>
-constexpr std::size_t initialiser_count() {
-  if constexpr (step == 0 || known > 4096) {
-    return known;
-  } else if constexpr (Accepts<T, known + step>) {
-    return initialiser_count<T, known + step, doubling ? step * 2 : step / 2, doubling>();
-  } else {
-    return initialiser_count<T, known, step / 2, false>();
-  }
-}
 
 /// A member with no default value must be given one, so the fewest initialisers may be more than none.
 template <class T, std::size_t count = 0>

@@ -23,6 +23,8 @@ struct Metadata {
   bool read_only = false;
   /// On a raw pointer parameter: the callee will delete the object, so the caller must give up one that it owns.
   bool adopts = false;
+  /// On a field: no destructor frees what its raw pointers and views lead to.
+  bool borrowed = false;
   /// On a parameter: the names of the buffers whose length it is. One empty name says that it is no length at all.
   std::vector<std::string_view> length_of;
   /// On a function: its raw pointer result is the caller's to delete, which the Value does.

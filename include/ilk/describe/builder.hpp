@@ -14,12 +14,12 @@ class ModuleBuilder {
  public:
   explicit ModuleBuilder(IlkScope* module) : module_(module) {}
 
-  /// A class or a union. What is listed counts as the whole of its state.
+  /// A class or a union. If the list of its fields is seen to leave one out, it has hidden state.
   template <class T, class... Notes>
   ILK_INLINE ClassBuilder<T> type(const char* name, Notes... notes) const {
     static_assert((std::is_class_v<T> || std::is_union_v<T>) && !std::is_const_v<T>,
                   "expected a class: use .enumeration for an enum, and .alias for any other type");
-    IlkScope* scope = detail::add_type<T>(module_, name, 0);
+    IlkScope* scope = detail::add_type<T>(module_, name, 0, detail::least_initialisers<T>());
     (detail::NoteWriter<detail::Place::type, T>(scope).add(std::move(notes)), ...);
     return ClassBuilder<T>(scope);
   }

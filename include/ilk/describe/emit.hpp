@@ -38,12 +38,12 @@ void add_constant(IlkScope* scope, const char* name, T value) {
 
 /// Returns the type's scope.
 template <class T>
-ILK_INLINE IlkScope* add_type(IlkScope* module, const char* name, unsigned flags) {
+ILK_INLINE IlkScope* add_type(IlkScope* module, const char* name, unsigned flags, unsigned initialisers = 0) {
   IlkWord identity = 0;
   if constexpr (std::is_polymorphic_v<T>) identity = address_word(typeid(T));
   if (std::is_abstract_v<T>) flags |= ILK_FLAG_ABSTRACT;
   if (std::is_aggregate_v<T>) flags |= ILK_FLAG_AGGREGATE;
-  return module->add(module, ILK_HEAD(ILK_RECORD_TYPE, 0, 0, flags), name, &type_use<T>, identity);
+  return module->add(module, ILK_HEAD(ILK_RECORD_TYPE, initialisers, 0, flags), name, &type_use<T>, identity);
 }
 
 template <class Derived, class Base>

@@ -30,7 +30,9 @@ class NoteWriter {
   void add(MarkNote<kind>) const {
     static_assert(kind != ILK_NOTE_READ_ONLY || place == Place::data,
                   "ilk::read_only goes on a field, a property or a variable");
-    static_assert(kind != ILK_NOTE_SKIP_HIDDEN || place == Place::type, "ilk::skip_hidden goes on a class");
+    static_assert((kind != ILK_NOTE_SKIP_HIDDEN && kind != ILK_NOTE_HIDDEN_STATE) || place == Place::type,
+                  "ilk::skip_hidden and ilk::hidden_state go on a class");
+    static_assert(kind != ILK_NOTE_BORROWED || place == Place::data, "ilk::borrowed goes on a field");
     static_assert((kind != ILK_NOTE_REQUIRED && kind != ILK_NOTE_OMIT_EMPTY) || place == Place::data,
                   "ilk::required and ilk::omit_empty go on a field or a property");
     static_assert(kind != ILK_NOTE_ADOPTS || (place == Place::parameter && std::is_pointer_v<Subject>),

@@ -84,6 +84,9 @@ ILK_INLINE constexpr detail::TextNote<ILK_NOTE_FORMER_NAME> former_name(const ch
 /// To be left out of stored data.
 constexpr detail::MarkNote<ILK_NOTE_SKIP> skip;
 
+/// On a class that is listed by hand: it has state that the list leaves out, even if ilk cannot tell.
+constexpr detail::MarkNote<ILK_NOTE_HIDDEN_STATE> hidden_state;
+
 /// On a class: it may be stored without the state that its description does not list, such as private fields.
 constexpr detail::MarkNote<ILK_NOTE_SKIP_HIDDEN> skip_hidden;
 
@@ -95,6 +98,9 @@ constexpr detail::MarkNote<ILK_NOTE_OMIT_EMPTY> omit_empty;
 
 /// On a field, a property or a variable: it cannot be changed through ilk.
 constexpr detail::MarkNote<ILK_NOTE_READ_ONLY> read_only;
+
+/// On a field: no destructor frees what its raw pointers and views lead to, so a migrated object may share that.
+constexpr detail::MarkNote<ILK_NOTE_BORROWED> borrowed;
 
 /// On a raw pointer parameter: the callee will delete the object.
 constexpr detail::MarkNote<ILK_NOTE_ADOPTS> adopts;

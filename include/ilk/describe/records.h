@@ -13,7 +13,8 @@
  * Unless it says otherwise `detail` is one IlkTypeUse. In a module's scope, names are qualified: "game::spawn". */
 enum IlkRecordKind {
   /* A class or an enum, in a module's scope; `add` returns the type's scope. The use has a lifecycle.
-   * value: the std::type_info of a polymorphic class, else 0. Flags: HIDDEN_STATE, ABSTRACT, AGGREGATE. */
+   * value: the std::type_info of a polymorphic class, else 0. a: how many initialisers its own fields take at the
+   * least. Flags: REFLECTED, HIDDEN_STATE, OWN_DESTRUCTOR, ABSTRACT, AGGREGATE. */
   ILK_RECORD_TYPE,
   /* Another name for a type, in a module's scope. */
   ILK_RECORD_ALIAS,
@@ -77,6 +78,10 @@ enum IlkRecordKind {
   /* In a module's scope. name: that of an inline namespace, unqualified, which the names in later records do without.
    * A type keeps its full name as an alias. */
   ILK_RECORD_INLINE_NAMESPACE,
+
+  /* More notes. */
+  ILK_NOTE_BORROWED,
+  ILK_NOTE_HIDDEN_STATE,
 };
 
 enum IlkRecordFlags {
@@ -92,7 +97,11 @@ enum IlkRecordFlags {
   ILK_FLAG_ABSTRACT = 1 << 9,
   ILK_FLAG_AGGREGATE = 1 << 10,
   ILK_FLAG_ON_SCOPE = 1 << 11,
-  ILK_FLAG_DEDUCED = 1 << 12, /* An operator that was found by trying it. It yields to one that was listed. */
+  ILK_FLAG_DEDUCED = 1 << 12,        /* An operator that was found by trying it. It yields to one that was listed. */
+  ILK_FLAG_OWN_DESTRUCTOR = 1 << 13, /* The class's destructor is user-provided. */
+  /* The compiler made the description, so HIDDEN_STATE and OWN_DESTRUCTOR are set wherever they hold. Without it
+   * libilk looks for unlisted state itself, and takes any destructor to be the class's own. */
+  ILK_FLAG_REFLECTED = 1 << 14,
 };
 
 /* The first argument of a record. */

@@ -64,6 +64,43 @@ void fill_bit_field(void* zeroed) {
   if constexpr (has_vtable<T>()) *static_cast<const void* volatile*>(zeroed) = nullptr;
 }
 
+/// Initialises a base of the aggregate T, and no field.
+template <class T>
+struct BaseProbe {
+  template <class Base>
+    requires(std::is_base_of_v<Base, T> && !std::is_same_v<Base, T>)
+  operator Base() const {
+    __builtin_unreachable();
+  }
+};
+
+template <class T, std::size_t count = 0>
+constexpr std::size_t base_count() {
+  if constexpr (count < 8 && Accepts<T, count + 1, BaseProbe<T>>) {
+    return base_count<T, count + 1>();
+  } else {
+    return count;
+  }
+}
+
+/// How many initialisers the fields of T take at the least, where a C array takes one for each element. It shows that
+/// a list lacks a field which is small enough to pass for padding.
+template <class T>
+consteval unsigned least_initialisers() {
+  constexpr std::size_t most = 128;
+  if constexpr (std::is_aggregate_v<T> && !std::is_union_v<T> && !std::is_empty_v<T>) {
+    if constexpr (!Accepts<T, 0>) {
+      return 0;
+    } else if constexpr (Accepts<T, most>) {
+      return most - base_count<T>();
+    } else {
+      constexpr std::size_t all = initialiser_count<T, 0>(), bases = base_count<T>();
+      return all > bases ? all - bases : 0;
+    }
+  }
+  return 0;
+}
+
 template <class T>
 void convert_to(const T&);
 

@@ -4,6 +4,7 @@
 #include <ilk/core/result_taker.hpp>
 #include <ilk/core/type_use.hpp>
 #include <ilk/describe/cxx26/names.hpp>
+#include <ilk/describe/cxx26/undefined.hpp>
 
 ILK_DETAIL_BEGIN_DESCRIBING
 
@@ -194,6 +195,9 @@ consteval FunctionRecord function_record(info subject, info function) {
   }
   record.uses = extract<const IlkTypeUse*>(signature.substitute_into(^^first_use));
   info whole = thunk.substitute_into(is_by_address ? ^^call_protected : ^^call);
+  if (!constructs && strands_arguments(function, parameters)) {
+    whole = ArgumentList{3, {thunk.items[0], object, whole}}.substitute_into(^^call_if_defined);
+  }
   if (!is_void_type(object) && parent_of(function) != subject && parent_of(function) != subject_type(subject)) {
     whole = ArgumentList{3, {subject_type(subject), parent_of(function), whole}}.substitute_into(^^call_on_base);
   }

@@ -56,6 +56,7 @@ class Contents {
   std::vector<info> begins;   // The methods called `begin`, which are among the members too.
   std::vector<info> used;     // The types that a namespace takes from its private one.
   bool has_templated_members = false;
+  bool has_own_destructor = false;
   bool has_hidden_state = false;
   bool skips_hidden_state = true;  // Whether each field that is hidden is marked `skip`, and no base is hidden.
 
@@ -124,6 +125,8 @@ class Contents {
     for (const info member : elements(declarations)) {
       if (is_nonstatic_data_member(member)) {
         add_field(member);
+      } else if (is_destructor(member) && is_user_provided(member)) {
+        has_own_destructor = true;
       } else if (is_public(member) || (with_private_ && is_type(member) && !is_type_alias(member))) {
         // GCC may list one constructor template several times.
         const bool repeated = is_constructor_template(member) && std::exchange(has_constructor_template_, true);
@@ -211,7 +214,7 @@ class Contents {
 /// Contents that outlast their evaluation.
 struct StaticContents {
   Elements types, members, begins, used;
-  bool has_hidden_state, skips_hidden_state;
+  bool has_own_destructor, has_hidden_state, skips_hidden_state;
 };
 
 template <std::size_t count>
@@ -246,6 +249,7 @@ consteval StaticContents list_contents(info selection, const Filter& filter, inf
           keep_members(selection, subject, contents),
           keep_list(elements(contents.begins)),
           keep_list(elements(contents.used)),
+          contents.has_own_destructor,
           contents.has_hidden_state,
           contents.has_hidden_state && contents.skips_hidden_state};
 }

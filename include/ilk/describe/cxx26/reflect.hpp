@@ -34,7 +34,8 @@ ILK_INLINE void add_reflected_type(IlkScope* module) {
   constexpr bool hides_state =
       contents_of<Selection, subject>.has_hidden_state ||
       omits_state<Selection>(subject, contents_of<Selection, subject>.members, first_ticket<Selection, subject>);
-  constexpr unsigned flags = hides_state ? ILK_FLAG_HIDDEN_STATE : 0;
+  constexpr unsigned flags = ILK_FLAG_REFLECTED | (hides_state ? ILK_FLAG_HIDDEN_STATE : 0) |
+                             (contents_of<Selection, subject>.has_own_destructor ? ILK_FLAG_OWN_DESTRUCTOR : 0);
   IlkScope* scope = add_type<T>(module, keep_text(type_name(subject)), flags);
   if constexpr (is_annotated(subject_type(subject))) add_annotations<subject_type(subject), Place::type, T>(scope);
   if constexpr (contents_of<Selection, subject>.skips_hidden_state) NoteWriter<Place::type, T>(scope).add(skip_hidden);
