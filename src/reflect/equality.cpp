@@ -71,9 +71,11 @@ class Comparison {
     return true;
   }
 
-  bool compare_steps(Raw a, Raw b) {
-    for (const PlanStep& step : plans_.of(a.type()).steps) {
-      if (!compare_step(step, step.place_in(bytes_of(a)), step.place_in(bytes_of(b)))) return false;
+  bool compare_steps(Raw a, Raw b) { return compare_steps(plans_.of(a.type()), bytes_of(a), bytes_of(b)); }
+
+  bool compare_steps(const TypePlan& plan, const void* a, const void* b) {
+    for (const PlanStep& step : plan.steps) {
+      if (!compare_step(step, step.place_in(a), step.place_in(b))) return false;
     }
     return true;
   }
@@ -142,13 +144,25 @@ class Comparison {
       if (reach_ == Reach::shallow) checked(within_field(fail_incomparable(a.type()), "compare", field));
       if (!is_first_meeting(a, b)) return true;
     }
-    if (length_of(a) != length_of(b)) return false;
+    const std::size_t length = length_of(a);
+    if (length != length_of(b)) return false;
+    if (length == 0) return true;
     if (is_keyed(a.type())) return compare_entries(a, b);
+    if (const std::optional<LeafRun> run = leaf_run_of(a, plans_))
+      return compare_runs(*run, leaf_run_of(b, plans_)->first, length);
     Elements others = elements_of(b);
     Elements::Iterator other = others.begin();
     for (const View element : elements_of(a)) {
       if (!compare(element.raw(), (*other).raw())) return false;
       ++other;
+    }
+    return true;
+  }
+
+  bool compare_runs(const LeafRun& run, const char* others, std::size_t length) {
+    if (run.plan->is_all_bytes) return std::memcmp(run.first, others, length * run.stride) == 0;
+    for (std::size_t at = 0; at < length; ++at) {
+      if (!compare_steps(*run.plan, run.first + at * run.stride, others + at * run.stride)) return false;
     }
     return true;
   }

@@ -128,7 +128,11 @@ void Hasher::add_step(const PlanStep& step, const void* object) {
       return add_value(place);
     default:
       if (goes_by_slot(*step.type, reach_)) return add({hash_by_slot(place)});
-      if (!shares_elements(*step.type)) return tasks_.push_back({Task::elements, place});
+      if (!shares_elements(*step.type)) {
+        if (const std::optional<LeafRun> run = leaf_run_of(place, plans_))
+          return add({hash_run(*run, length_of(place))});
+        return tasks_.push_back({Task::elements, place});
+      }
       if (reach_ == Reach::shallow) checked(within_field(fail_incomparable(*step.type), "hash", step.field));
       return tasks_.push_back({Task::referent, place});
   }
@@ -136,12 +140,22 @@ void Hasher::add_step(const PlanStep& step, const void* object) {
 
 void Hasher::add_elements(Raw place) {
   if (reach_ == Reach::shallow && shares_elements(place.type())) checked(fail_incomparable(place.type()));
+  if (const std::optional<LeafRun> run = leaf_run_of(place, plans_)) return add({hash_run(*run, length_of(place))});
   open({.digest = {length_of(place)}, .is_unordered = is_keyed(place.type())});
   if (is_keyed(place.type())) {
     for (const auto& [key, value] : entries_of(place)) tasks_.push_back({Task::entry, key, value});
   } else {
     for (const View element : elements_of(place)) add_value(element.raw());
   }
+}
+
+std::uint64_t Hasher::hash_run(const LeafRun& run, std::size_t length) {
+  if (run.plan->is_all_bytes) return hash_bytes(run.first, length * run.stride);
+  std::uint64_t hash = length;
+  for (std::size_t at = 0; at < length; ++at) {
+    for (const PlanStep& step : run.plan->steps) hash = mix_hash(hash, hash_leaf(step, run.first + at * run.stride));
+  }
+  return hash;
 }
 
 std::uint64_t Hasher::hash_leaf(const PlanStep& step, const void* object) {

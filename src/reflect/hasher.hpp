@@ -44,6 +44,7 @@ class Hasher {
   void add_steps(Raw place);
   void add_step(const PlanStep& step, const void* object);
   void add_elements(Raw place);
+  std::uint64_t hash_run(const LeafRun& run, std::size_t length);
   std::uint64_t hash_leaf(const PlanStep& step, const void* object);
 
   Plans& plans_;

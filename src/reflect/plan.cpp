@@ -1,6 +1,7 @@
 #include "reflect/plan.hpp"
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <unordered_map>
 
@@ -8,16 +9,20 @@
 #include "core/registry.hpp"
 
 namespace ilk::detail {
+
+struct PlanCache {
+  using ById = std::unordered_map<std::uint32_t, TypePlan>;
+
+  ById by_id;
+  std::array<const ById::value_type*, 64> recent = {};  // By the id's low bits, which spares the map's division.
+  std::uint32_t version = 0;
+  std::size_t mortal_count = 0;
+};
+
 namespace {
 
 constexpr std::size_t max_mortal_plans = 1024;
 constexpr std::size_t max_spliced_steps = 32;
-
-struct PlanCache {
-  std::unordered_map<std::uint32_t, TypePlan> by_id;
-  std::uint32_t version = 0;
-  std::size_t mortal_count = 0;
-};
 
 // These have no destructors, so that the destructors of other variables may still run algorithms.
 thread_local constinit PlanCache* plan_cache = nullptr;
@@ -86,6 +91,8 @@ class Planner {
     }
     add_steps();
     plan_.has_only_leaves = std::ranges::all_of(plan_.steps, is_leaf, &PlanStep::form);
+    plan_.is_all_bytes =
+        plan_.steps.size() == 1 && plan_.steps[0].form == Form::bytes && plan_.steps[0].size == type_.size();
     return std::move(plan_);
   }
 
@@ -150,14 +157,9 @@ class Planner {
       for (const StateField& field : plan_.fields) add_field_steps(field);
       return;
     }
-    const bool is_bytes = type_.kind() == Kind::array && is_all_bytes(*type_.elem());
+    const bool is_bytes = type_.kind() == Kind::array && plans_.of(*type_.elem()).is_all_bytes;
     add({is_bytes ? Form::bytes : plan_.form, &type_, {}, type_.size()});
     if (is_complex(type_.kind())) add({plan_.form, &type_, {type_.size() / 2}});
-  }
-
-  bool is_all_bytes(const Type& type) {
-    const std::vector<PlanStep>& steps = plans_.of(type).steps;
-    return steps.size() == 1 && steps[0].form == Form::bytes && steps[0].size == type.size();
   }
 
   void add_field_steps(const StateField& field) {
@@ -204,9 +206,10 @@ Plans::Plans() {
     if (!thread_is_ending) thread_local const PlanCacheEnd end;
     plan_cache = new PlanCache;
   }
+  cache_ = plan_cache;
   const std::uint32_t version = tables_version.load(std::memory_order_relaxed);
-  if (runs_under_way == 0 && (plan_cache->version != version || plan_cache->mortal_count > max_mortal_plans))
-    *plan_cache = {.by_id = {}, .version = version};
+  if (runs_under_way == 0 && (cache_->version != version || cache_->mortal_count > max_mortal_plans))
+    *cache_ = {.by_id = {}, .version = version};
   ++runs_under_way;
 }
 
@@ -215,9 +218,15 @@ Plans::~Plans() {
 }
 
 const TypePlan& Plans::find(const Type& type) {
-  if (const auto known = plan_cache->by_id.find(type.id()); known != plan_cache->by_id.end()) return known->second;
-  plan_cache->mortal_count += !type.is_immortal();
-  return plan_cache->by_id.emplace(type.id(), Planner(*this, type).make()).first->second;
+  const auto*& recent = cache_->recent[type.id() % cache_->recent.size()];
+  if (recent && recent->first == type.id()) return recent->second;
+  auto known = cache_->by_id.find(type.id());
+  if (known == cache_->by_id.end()) {
+    known = cache_->by_id.emplace(type.id(), Planner(*this, type).make()).first;
+    cache_->mortal_count += !type.is_immortal();
+  }
+  recent = &*known;
+  return known->second;
 }
 
 Referent referent_of(Raw place) {

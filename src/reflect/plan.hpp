@@ -72,10 +72,13 @@ struct TypePlan {
   /// For comparing and hashing. Small nested structs are spliced in, neighbouring bytes joined, and padding left out.
   std::vector<PlanStep> steps = {};
   bool has_only_leaves = false;
+  bool is_all_bytes = false;         // Its one step is every byte of it.
   const Member* equality = nullptr;  // A sealed class's own operator==.
   /// Whether the type's own copy is a deep one. The first deep copy works it out.
   mutable std::optional<bool> copies_itself = {};
 };
+
+struct PlanCache;
 
 /// The calling thread's plans, for the length of one run of an algorithm. They are dropped between runs, once a
 /// description has changed or too many are of types that can die.
@@ -98,6 +101,7 @@ class Plans {
  private:
   const TypePlan& find(const Type& type);
 
+  PlanCache* cache_;
   const Type* last_type_ = nullptr;
   const TypePlan* last_ = nullptr;
 };
@@ -190,6 +194,23 @@ Raw guarded_walk(Body body) noexcept {
 
 /// The elements of the container at `place`.
 inline Elements elements_of(Raw place) { return View(place).elements().value(); }
+
+/// The elements of a sequence that lie side by side and lead to no other value.
+struct LeafRun {
+  const TypePlan* plan;
+  const char* first;
+  std::size_t stride;
+};
+
+/// Whether a container has one depends only on its type.
+inline std::optional<LeafRun> leaf_run_of(Raw place, Plans& plans) {
+  void* data = nullptr;
+  if (!find_data(place, data)) return std::nullopt;
+  const Type& element = *place.type().elem();
+  const TypePlan& plan = plans.of(element);
+  if (!plan.has_only_leaves) return std::nullopt;
+  return LeafRun{&plan, static_cast<const char*>(data), element.size()};
+}
 
 /// An entry of a map, or a set's key with a void value.
 struct KeyedEntry {

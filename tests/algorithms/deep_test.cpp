@@ -183,6 +183,19 @@ TEST_F(Algorithms, PaddingDoesNotCountButBitFieldsDo) {
   EXPECT_EQ(text(b), "Padded{tag: 0, weight: 0, low: -2, mood: calm}");
 }
 
+TEST_F(Algorithms, ElementsThatLieSideBySideGoByValueToTheLastOne) {
+  const auto hash = [](const auto& value) { return ilk::hash(View(value)).value(); };
+  const std::vector<int> numbers{1, 2, 3}, others{1, 2, 4};
+  const std::vector<double> reals{1, 0.0}, other_reals{1, 2};
+  EXPECT_TRUE(same(numbers, std::vector(numbers)));
+  EXPECT_FALSE(same(numbers, others));
+  EXPECT_NE(hash(numbers), hash(others));
+  EXPECT_TRUE(same(reals, std::vector{1, -0.0}));
+  EXPECT_FALSE(same(reals, other_reals));
+  EXPECT_NE(hash(reals), hash(other_reals));
+  EXPECT_FALSE(same(std::vector<double>{NAN}, std::vector<double>{NAN}));
+}
+
 TEST_F(Algorithms, OnlyTheDeepOnesFollowOwningPointers) {
   const auto a = std::make_shared<int>(1), b = std::make_shared<int>(1);
   EXPECT_TRUE(same(a, std::shared_ptr(a)));
