@@ -44,6 +44,7 @@ class OwnedDict : public DictState {
     --size;
     ++version;
     const DictEntry ended = std::exchange(entries[position], {});
+    while (first < entries.size() && entries[first].hash == 0) ++first;
   }
 
  private:
@@ -64,6 +65,7 @@ class OwnedDict : public DictState {
     std::vector<std::uint32_t> slots(std::bit_ceil(std::max<std::size_t>(3 * size + 1, 8)));
     entries.reserve(slots.size() / 2);
     std::erase_if(entries, [](const DictEntry& entry) { return entry.hash == 0; });
+    first = 0;
     index = std::move(slots);
     mask = index.size() - 1;
     seed = hash_words(word(this), mask);
@@ -86,6 +88,11 @@ Raw key_to_keep(Raw key) {
   return freeze(bytes.view().movable().raw());
 }
 
+/// Text that has no equality of its own, and is never null.
+bool is_plain_text(const Type& type) {
+  return type == string_type || type == type_of<std::string>() || type == type_of<std::string_view>();
+}
+
 Raw entry_for(const DictState& dict, Raw key) {
   const Raw hash = hash_object(key);
   return hash.failed() ? hash : find_entry(dict, key, hash.payload);
@@ -100,7 +107,7 @@ Raw put_entry(OwnedDict& dict, Raw key, Value value) {
   if (DictEntry* entry = entry_in(found)) return entry->value = std::move(value), done();
   Value kept = Value::adopt(key_to_keep(key));
   if (kept.raw().failed()) return within(kept.detach(), {"the key: "});
-  if (!(key.tag & Raw::counted) && !is_text(key.type())) {
+  if (!(key.tag & Raw::counted) && !is_text(key.type()) && plain_builtin(key.type()) == 0) {
     const Raw same = equal_objects(key, kept.raw());
     if (same.failed()) return same;
     if (!same.payload) {
@@ -130,6 +137,7 @@ constexpr IlkMapOperations dict_operations{
         [](const IlkMapOperations*, void* dict, IlkCursor* cursor) {
           std::vector<DictEntry>& entries = static_cast<OwnedDict*>(dict)->entries;
           IlkWord& position = cursor->state[0];
+          position = std::max<IlkWord>(position, static_cast<OwnedDict*>(dict)->first);
           while (position < entries.size() && entries[position].hash == 0) ++position;
           if (position >= entries.size()) return 0;
           cursor->key = &entries[position].key;
@@ -160,8 +168,8 @@ Raw find_entry(const DictState& dict, Raw key, std::uint64_t hash) {
   for (std::size_t slot = dict.home_of(hash); dict.index[slot] != 0; slot = (slot + 1) & dict.mask) {
     const DictEntry& entry = dict.entries[dict.index[slot] - 1];
     if (entry.hash != hash) continue;
-    if (key.type() == string_type && entry.key.type() == string_type) {
-      if (state_at<StringState>(key).has_text(state_at<StringState>(entry.key.raw()).text())) return found(&entry);
+    if (entry.key.type() == string_type && is_plain_text(key.type())) {
+      if (state_at<StringState>(entry.key.raw()).has_text(text_at(place_of(key)))) return found(&entry);
       continue;
     }
     const Raw same = equal_objects(Value(entry.key).raw(), key);
@@ -176,6 +184,13 @@ Raw find_entry(const DictState& dict, Raw key, std::uint64_t hash) {
 const DictEntry* dict_find_text(const DictState& dict, std::string_view text, std::uint64_t hash) noexcept {
   const Value found = Value::adopt(guarded([&] { return find_entry(dict, View(text).raw(), hash); }));
   return found.raw().failed() ? nullptr : entry_in(found.raw());
+}
+
+Raw dict_find(Raw dict, Raw key) noexcept {
+  return guarded([&] {
+    const Raw found = entry_for(state_at<DictState>(dict), key);
+    return found.failed() ? within(found, {"the key: "}) : found;
+  });
 }
 
 Raw dict_put(Raw dict, Raw key, Raw value) noexcept {

@@ -289,6 +289,28 @@ TEST_F(Objects, ADictTakesAnyHashableKey) {
   EXPECT_TRUE(fails(dict.put(Pos(), 0), ErrorKind::lifetime, {"identity"}));
 }
 
+TEST_F(Objects, LookingUpAnyKeyTellsAbsenceFromFailure) {
+  const Dict dict;
+  dict.put(1, "one").value();
+  EXPECT_EQ(dict.look_up(1.0).value()->as<std::string>().value(), "one");
+  EXPECT_FALSE(dict.look_up("1").value().has_value());
+  const Array cycle;
+  cycle.append(cycle).value();
+  EXPECT_TRUE(fails(dict.look_up(cycle), ErrorKind::out_of_range, {"the key"}));
+  cycle.clear().value();
+}
+
+TEST_F(Objects, ADictServesAsAQueue) {
+  const Dict queue;
+  for (int next = 0, oldest = 0; oldest < 200; ++oldest) {
+    for (int more = oldest < 100 ? 2 : 0; more > 0; --more) queue.put(next++, true).value();
+    ASSERT_EQ((*queue.begin()).key.as<int>().value(), oldest);
+    ASSERT_EQ((*queue.entries().value().begin()).key.as<int>().value(), oldest);
+    queue.erase(oldest).value();
+  }
+  EXPECT_TRUE(queue.begin() == queue.end());
+}
+
 TEST_F(Objects, ChangingAKeyAfterwardsDoesNotDisturbTheDict) {
   const String text = String::make_mutable("a").value();
   const Array array = Array::of(1);

@@ -22,6 +22,7 @@ struct DictState {
   std::size_t mask = 0;
   std::uint64_t seed = 0;
   std::size_t size = 0;
+  std::size_t first = 0;    // Of the entries that have not been erased.
   std::size_t version = 0;  // Changes whenever entries come or go.
 
   /// Mixing in a secret keeps a type's own weak hash from being used to crowd the index.
@@ -44,6 +45,8 @@ struct DictState {
 
 /// Null if the text is no key, or if comparing it with one fails.
 ILK_API const DictEntry* dict_find_text(const DictState& dict, std::string_view text, std::uint64_t hash) noexcept;
+/// Its payload is the address of the entry, or null.
+ILK_API Raw dict_find(Raw dict, Raw key) noexcept;
 ILK_API Raw dict_put(Raw dict, Raw key, Raw value) noexcept;
 /// Its payload is the number of entries that were erased.
 ILK_API Raw dict_erase(Raw dict, Raw key) noexcept;
@@ -72,14 +75,14 @@ class Dict : public detail::TypedValue<Dict, detail::DictState> {
    private:
     friend Dict;
 
-    explicit Iterator(const Dict& dict) noexcept : dict_(&dict) { skip_erased(); }
+    explicit Iterator(const Dict& dict) noexcept : dict_(&dict), position_(dict.state().first) {}
 
     void skip_erased() noexcept {
       while (*this != End{} && dict_->state().entries[position_].hash == 0) ++position_;
     }
 
     const Dict* dict_;
-    std::size_t position_ = 0;
+    std::size_t position_;
   };
 
   /// Empty and mutable. Throws for want of memory.
@@ -91,12 +94,21 @@ class Dict : public detail::TypedValue<Dict, detail::DictState> {
   [[nodiscard]] Iterator begin() const noexcept { return Iterator(*this); }
   [[nodiscard]] End end() const noexcept { return {}; }
 
-  /// The value for a key that is text, which lasts while it is in the Dict. `at` and `contains` take any key.
+  /// The value for a key that is text, which lasts while it is in the Dict.
   [[nodiscard]] ILK_INLINE std::optional<View> find(const String& key) const noexcept {
     return find(key.text(), key.hash());
   }
   [[nodiscard]] std::optional<View> find(std::string_view key) const noexcept {
     return find(key, detail::hash_text(key));
+  }
+
+  /// The same for any key. It fails if the key cannot be hashed or compared.
+  template <class Key>
+  Result<std::optional<View>> look_up(Key&& key) const {
+    const Raw found = detail::dict_find(raw_, argument(key).raw());
+    if (found.failed()) return Error::adopt(found);
+    const auto* entry = reinterpret_cast<const detail::DictEntry*>(found.payload);
+    return entry ? std::optional(detail::element_of(raw_, entry->value)) : std::nullopt;
   }
 
   /// As Handle's, with less work. A key that is there already keeps its place in the order.
