@@ -60,10 +60,7 @@ constinit const IlkShimHost host{
     [](const IlkShimLink* link, const IlkVirtual* function, const IlkWord* words, void* storage) {
       return Override(*link, function->name).call(*function, words, storage);
     },
-    [](const IlkVirtual* function) {
-      const std::string message(Error::adopt(guarded([]() -> Raw { throw; })).message());
-      std::fprintf(stderr, "ilk: the override of %s, which is noexcept, failed: %s\n", function->name, message.c_str());
-    },
+    [](const IlkVirtual* function) { report_failed_override(function->name); },
     [](const IlkShimLink* link) { instance_of(*link)->release(); }};
 
 }  // namespace
@@ -114,6 +111,12 @@ Raw call_as_base(const Member& member, Raw receiver, Raw instance, const Argumen
   const Raw result = call_member(member, receiver, arguments);
   base_call = outer;
   return result;
+}
+
+void report_failed_override(const char* name) noexcept {
+  const Result<std::string> message = as_result([] { return Error::from_current_exception().message(); });
+  std::fprintf(stderr, "ilk: the override of %s, which is noexcept, failed: %s\n", name,
+               message ? message->c_str() : "there is no memory to say why");
 }
 
 Override::Override(const IlkShimLink& link, std::string_view name) : instance_(instance_of(link)), name_(name) {

@@ -26,6 +26,17 @@ struct JobShim : ilk::Shim<Job> {
   ILK_OVERRIDE(const std::string&, title, () const, ());
 };
 
+struct Sign {
+  virtual ~Sign() = default;
+  virtual const std::string& text() const noexcept = 0;
+  virtual int height(int scale) noexcept { return 2 * scale; }
+};
+
+struct SignShim : ilk::Shim<Sign> {
+  ILK_OVERRIDE_PURE(const std::string&, text, () const noexcept, ());
+  ILK_OVERRIDE(int, height, (int scale) noexcept, (scale));
+};
+
 struct Gauge {
   explicit Gauge(int start) : level(start) {}
   int level;
@@ -42,6 +53,7 @@ struct Queue {
 ILK_MODULE(compiled_base, m) {
   using namespace compiled_base;
   m.type<Job>("Job").field<&Job::name>("name").method<&Job::run>("run").method<&Job::cost>("cost");
+  m.type<Sign>("Sign");
   m.type<Gauge>("Gauge").constructor<int>().field<&Gauge::level>("level");
   m.type<Queue>("Queue").method<&Queue::push>("push").method<&Queue::front>("front");
 }
@@ -70,6 +82,21 @@ TEST_F(CompiledBase, CallersInCppReachOverridesWhichReachTheBase) {
   EXPECT_EQ(job.title(), "patched");
   chore.set("run", [](Self) { return "text"; }).value();
   EXPECT_THROW(job.run(), ilk::Exception);
+}
+
+TEST_F(CompiledBase, AFailureUnderNoexceptIsReportedAndTheBaseOrADefaultValueStandsIn) {
+  ilk::add_shim<SignShim>().value();
+  const Class type = ilk::make_class("Open", {ilk::type_of<Sign>()}, {{"text", [](Self) { return "open"; }}}).value();
+  const Value object = type.create().value();
+  Sign& sign = object.as<Sign&>().value();
+  ASSERT_EQ(sign.text(), "open");
+  for (const char* name : {"text", "height"})
+    type.set(name, [](const ilk::Arguments&) { throw std::runtime_error("blank"); }).value();
+
+  ::testing::internal::CaptureStderr();
+  EXPECT_EQ(sign.text(), "");
+  EXPECT_EQ(sign.height(3), 6);
+  EXPECT_THAT(::testing::internal::GetCapturedStderr(), ::testing::ContainsRegex("text.*blank.*height.*blank"));
 }
 
 TEST_F(CompiledBase, APureFunctionWithNoOverrideIsAnErrorNamingIt) {

@@ -112,6 +112,15 @@ TEST(GeneratedShim, AFailureUnderNoexceptIsReportedAndTheBaseRuns) {
   EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::ContainsRegex("priority.*undecided"));
 }
 
+TEST(GeneratedShim, AFailureInAPureNoexceptFunctionGivesADefaultValue) {
+  const auto refuse = [](ilk::Self) -> int { throw std::runtime_error("blank"); };
+  const ilk::Class sign =
+      ilk::make_class("Blank", {jobs_module().type("jobs::Sign").value()}, {{"text", refuse}, {"unit", refuse}}).value();
+  testing::internal::CaptureStderr();
+  EXPECT_EQ(sign.create()->call("line")->as<std::string>().value(), "<>");
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::AllOf(HasSubstr("of text"), HasSubstr("of unit")));
+}
+
 TEST(GeneratedShim, CxxCanHandAnInstanceBackOrOwnIt) {
   const ilk::Class chore = job_class({{"name", [](ilk::Self) { return "chore"; }}});
   ilk::Value job = chore.create().value();
@@ -121,11 +130,13 @@ TEST(GeneratedShim, CxxCanHandAnInstanceBackOrOwnIt) {
 
 TEST(GeneratedShim, IsNoTypeOfTheModuleAndIsListedIfThereIsNone) {
   EXPECT_EQ(run_ilk({"types", ILK_TEST_MODULES "/tool_jobs.so"}).out,
-            "jobs::Branch\njobs::Caller\njobs::Job\njobs::Named\njobs::Printer\njobs::Root\njobs::Size\njobs::Timed\n");
+            "jobs::Branch\njobs::Caller\njobs::Job\njobs::Named\njobs::Post\njobs::Printer\njobs::Root\njobs::Sign\n"
+            "jobs::Size\njobs::Timed\n");
   const std::string skipped = run_ilk({"skipped", ILK_TEST_MODULES "/tool_jobs.so"}).out;
   EXPECT_THAT(skipped, testing::Not(HasSubstr("jobs::Job::Job: it does not compile")));
   EXPECT_THAT(skipped, testing::ContainsRegex("the overrides of jobs::Printer[^\n]*pure virtual function"));
   EXPECT_THAT(skipped, testing::ContainsRegex("the overrides of jobs::Branch[^\n]*virtual base"));
+  EXPECT_THAT(skipped, testing::ContainsRegex("the overrides of jobs::Post[^\n]*sign is pure and noexcept"));
 }
 
 TEST(GeneratedShim, IsLeftOutForALibraryWithoutRtti) {

@@ -14,22 +14,31 @@
 #include <typeinfo>
 
 #include <ilk/classes/method.hpp>
+#include <ilk/classes/stand_in.hpp>
 #include <ilk/core/thunk.hpp>
 
 /// Overrides one virtual function, given its result type, its name, its parameters with what follows them, and the
-/// parameters' names. A failure in the override is thrown to the caller.
-#define ILK_OVERRIDE(Result, name, signature, arguments)                                                         \
-  Result name signature override {                                                                               \
-    if (::ilk::detail::Override ilk_override{*this, #name}) return ilk_override.template call<Result> arguments; \
-    return this->Shimmed::name arguments;                                                                        \
-  }                                                                                                              \
+/// parameters' names. A failure in the override is thrown to the caller or, if the function is noexcept, reported on
+/// standard error before the base's version runs.
+#define ILK_OVERRIDE(Result, name, signature, arguments) \
+  Result name signature override { \
+    return ::ilk::detail::run_override<Result, void signature>( \
+        *this, #name, ILK_DETAIL_CALL_OVERRIDE(Result, arguments), \
+        [&]() -> Result { return this->Shimmed::name arguments; }); \
+  } \
   static_assert(true)
 
-/// The same for a pure virtual function. A class that does not override it cannot be instantiated.
-#define ILK_OVERRIDE_PURE(Result, name, signature, arguments)                                                      \
-  Result name signature override { return ::ilk::detail::Override{*this, #name}.template call<Result> arguments; } \
+/// The same for a pure virtual function. A class that does not override it cannot be instantiated. If it is noexcept, a
+/// default value stands in for the result of an override that fails.
+#define ILK_OVERRIDE_PURE(Result, name, signature, arguments) \
+  Result name signature override { \
+    return ::ilk::detail::run_override<Result, void signature>( \
+        *this, #name, ILK_DETAIL_CALL_OVERRIDE(Result, arguments), nullptr); \
+  } \
   ::ilk::detail::PureVirtual ILK_DETAIL_PURE_NAME(__LINE__) { *this, #name }
 
+#define ILK_DETAIL_CALL_OVERRIDE(Result, arguments) \
+  [&](const ::ilk::detail::Override& ilk_override) -> Result { return ilk_override.template call<Result> arguments; }
 #define ILK_DETAIL_PURE_NAME(line) ILK_DETAIL_JOIN_NAME(ilk_pure_, line)
 #define ILK_DETAIL_JOIN_NAME(first, second) first##second
 
@@ -98,6 +107,51 @@ class Override {
   std::string_view name_;
   bool is_overridden_ = false;
 };
+
+/// Tells the user of the exception that is being handled, which the noexcept function `name` cannot pass on.
+ILK_API void report_failed_override(const char* name) noexcept;
+
+template <class Signature>
+inline constexpr bool is_noexcept_signature = false;
+template <class... Parameters>
+inline constexpr bool is_noexcept_signature<void(Parameters...) noexcept> = true;
+template <class... Parameters>
+inline constexpr bool is_noexcept_signature<void(Parameters...) const noexcept> = true;
+template <class... Parameters>
+inline constexpr bool is_noexcept_signature<void(Parameters...) & noexcept> = true;
+template <class... Parameters>
+inline constexpr bool is_noexcept_signature<void(Parameters...) const & noexcept> = true;
+template <class... Parameters>
+inline constexpr bool is_noexcept_signature<void(Parameters...) && noexcept> = true;
+
+/// The body of a function in a shim that is written by hand. `call_base` is nullptr for a pure one.
+template <class R, class Signature, class CallOverride, class CallBase>
+R run_override(const IlkShimLink& link, const char* name, CallOverride call_override,
+               [[maybe_unused]] CallBase call_base) {
+  constexpr bool is_pure = std::is_null_pointer_v<CallBase>;
+  if constexpr (is_noexcept_signature<Signature>) {
+#ifdef __cpp_exceptions
+    try {
+      if (const Override found(link, name); found || is_pure) return call_override(found);
+    } catch (...) {
+      report_failed_override(name);
+    }
+#else
+    if (const Override found(link, name); found || is_pure) return call_override(found);
+#endif
+    if constexpr (is_pure) {
+      static_assert(HasStandIn<R>, "a pure noexcept function has nothing to return if its override fails");
+      return stand_in<R>();
+    } else {
+      return call_base();
+    }
+  } else if constexpr (is_pure) {
+    return call_override(Override(link, name));
+  } else {
+    const Override found(link, name);
+    return found ? call_override(found) : call_base();
+  }
+}
 
 }  // namespace detail
 

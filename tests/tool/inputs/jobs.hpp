@@ -93,6 +93,20 @@ struct Printer {
   virtual void print(const char* format, ...) = 0;
 };
 
+struct Sign {
+  virtual ~Sign() = default;
+  [[nodiscard]] virtual const std::string& text() const noexcept = 0;
+  [[nodiscard]] virtual const char* unit() const noexcept = 0;
+
+  [[nodiscard]] std::string line() const { return "<" + text() + unit() + ">"; }
+};
+
+/// If an override failed, there would be no Sign to return.
+struct Post {
+  virtual ~Post() = default;
+  virtual Sign& sign() noexcept = 0;
+};
+
 /// A subclass would have to construct the virtual base.
 struct Root {
   explicit Root(int) {}

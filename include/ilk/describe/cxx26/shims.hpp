@@ -8,7 +8,7 @@
 
 #include <ilk/classes/shim_record.h>
 
-#include <exception>
+#include <stdexcept>
 
 #include <ilk/describe/builder.hpp>
 #include <ilk/describe/cxx26/virtuals.hpp>
@@ -31,15 +31,15 @@ struct Overrider {
                                      sizeof...(Parameters), is_pure_virtual(function)};
 
   static Stored call(const IlkShimLink& link, Owner* object, std::remove_reference_t<Parameters>&... arguments) {
-    if (link.ilk_instance && (record.is_pure || link.ilk_host->is_overridden(&link, &record))) {
+    if (link.ilk_host) {
       Crossing crossing{{&Crossing::run, nullptr, nullptr}, &link};
       if constexpr (is_noexcept(function)) {
         try {
-          return Adapter::cross(&crossing, arguments...);
+          if (goes_to_override(link)) return Adapter::cross(&crossing, arguments...);
         } catch (...) {
           link.ilk_host->report(&record);
         }
-      } else {
+      } else if (goes_to_override(link)) {
         return Adapter::cross(&crossing, arguments...);
       }
     }
@@ -58,16 +58,20 @@ struct Overrider {
     }
   };
 
+  static bool goes_to_override(const IlkShimLink& link) {
+    return record.is_pure || link.ilk_host->is_overridden(&link, &record);
+  }
+
   static Stored call_base([[maybe_unused]] Owner* object,
                           [[maybe_unused]] std::remove_reference_t<Parameters>&... arguments) {
     if constexpr (!is_pure_virtual(function)) {
       // GCC converts a constant pointer to a method into its address, which reaches even a private one directly.
       return reinterpret_cast<Result (*)(Owner*, Parameters...)>(&[:function:])(
           object, take<Parameters>(Adapter::template give<Parameters>(arguments))...);
-    } else if constexpr (std::is_void_v<Stored> || std::is_default_constructible_v<Stored>) {
-      return Stored();  // The function is noexcept, and its override has failed.
+    } else if constexpr (is_noexcept(function)) {
+      return stand_in<Stored>();
     } else {
-      std::terminate();
+      throw std::logic_error("a pure virtual function was called while its object was being made");
     }
   }
 };

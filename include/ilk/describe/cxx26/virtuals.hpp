@@ -2,6 +2,7 @@
 // list from an object file and writes the shim as text.
 #pragma once
 
+#include <ilk/classes/stand_in.hpp>
 #include <ilk/describe/cxx26/members.hpp>
 
 ILK_DETAIL_BEGIN_DESCRIBING
@@ -108,6 +109,15 @@ consteval bool has_virtual_base_with_arguments(info type) {
   return false;
 }
 
+/// The first of `virtuals` that could neither throw nor return if its override failed, or none.
+consteval info first_without_stand_in(Elements virtuals) {
+  for (const info function : virtuals) {
+    if (is_pure_virtual(function) && is_noexcept(function) && !holds(^^HasStandIn, return_type_of(function)))
+      return function;
+  }
+  return {};
+}
+
 consteval std::string list_ancestors(info type) {
   std::string lines = "base " + qualified_name(type) + "\\n";
   for (const info base : bases_of(type, meta::access_context::unchecked())) lines += list_ancestors(type_of(base));
@@ -139,6 +149,11 @@ void outline_shim([[maybe_unused]] IlkScope* module) {
   } else if constexpr (has_virtual_base_with_arguments(subject_type(subject))) {
     add_skipped(module, keep_text("the overrides of " + type_name(subject)),
                 "a subclass would have to pass arguments to a virtual base");
+  } else if constexpr (constexpr info stuck = first_without_stand_in(virtuals_of<subject_type(subject)>);
+                       stuck != info{}) {
+    add_skipped(module, keep_text("the overrides of " + type_name(subject)),
+                keep_text(own_name(stuck) + " is pure and noexcept, and its result has no default value, so an "
+                                            "override that failed would end the program"));
   } else {
     constexpr Elements virtuals = virtuals_of<subject_type(subject)>;
     asm((std::string_view(std::define_static_string(shim_outline(subject, virtuals)))));
