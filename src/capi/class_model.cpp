@@ -1,11 +1,11 @@
 // Run-time classes, for C.
-#include <memory>
 #include <optional>
 
 #include <ilk/classes.hpp>
-#include <ilk/describe/native_class.hpp>
 
 #include <ilk/capi/boundary.hpp>
+
+#include "capi/callback.hpp"
 
 using namespace ilk;
 using namespace ilk::capi;
@@ -16,15 +16,9 @@ struct IlkSite : Site {
 
 namespace {
 
-template <class Item>
-std::span<const Item> need_items(const Item* items, std::size_t count, std::string_view what) {
-  if (!items && count != 0) refuse_null(what);
-  return {items, count};
-}
-
 Bases need_bases(const IlkType* const* types, std::size_t count) {
   Bases bases;
-  for (const IlkType* base : need_items(types, count, "the bases")) bases.emplace_back(need(base, "a base"));
+  for (const IlkType* base : need(types, count, "the bases")) bases.emplace_back(need(base, "a base"));
   return bases;
 }
 
@@ -43,13 +37,14 @@ Result<Value> run_method_callback(IlkMethodCallback callback, void* context, std
     const Type* owner;
   } call{callback, context, self ? self->owner() : nullptr};
   std::vector<View> values;
+  values.reserve(rest.values.size() + 1);
   if (self) values.emplace_back(*self);
   values.insert(values.end(), rest.values.begin(), rest.values.end());
   const auto forward = [](void* state, const IlkArguments* arguments, IlkValue* result, IlkError** error) {
     const Call& made = *static_cast<const Call*>(state);
     return made.callback(made.context, to_c(made.owner), arguments, result, error);
   };
-  return call_native(forward, &call, {values, rest.names});
+  return call_lending(forward, &call, {values, rest.names});
 }
 
 }  // namespace
@@ -66,10 +61,10 @@ const IlkType* ilk_class_create(const IlkClassDefinition* definition, IlkError**
   return attempt(error, [&] {
     if (!definition) refuse_null("the definition");
     Namespace body;
-    for (const IlkAttribute& each : need_items(definition->attributes, definition->attribute_count, "the attributes"))
+    for (const IlkAttribute& each : need(definition->attributes, definition->attribute_count, "the attributes"))
       body.set(need(each.name, "an attribute's name"), need(each.value, "an attribute's value"));
     std::vector<Slot> listed;
-    for (const IlkSlot& each : need_items(definition->slots, definition->slot_count, "the slots")) {
+    for (const IlkSlot& each : need(definition->slots, definition->slot_count, "the slots")) {
       Slot& slot = listed.emplace_back(std::string(need(each.name, "a slot's name")));
       if (each.type) slot.type = *from_c(each.type);
     }
@@ -82,14 +77,8 @@ const IlkType* ilk_class_create(const IlkClassDefinition* definition, IlkError**
   });
 }
 
-const IlkType* ilk_class_retain(const IlkType* type) {
-  if (type) from_c(type)->retain();
-  return type;
-}
-
-void ilk_class_release(const IlkType* type) {
-  if (type) from_c(type)->release();
-}
+const IlkType* ilk_class_retain(const IlkType* type) { return ilk_type_retain(type); }
+void ilk_class_release(const IlkType* type) { ilk_type_release(type); }
 
 bool ilk_class_clear(const IlkType* type, IlkError** error) {
   return succeed(error, [&] { return Class(need(type, "the class")).clear(); });
@@ -100,7 +89,9 @@ IlkValue ilk_class_as_value(const IlkType* type) {
 }
 
 const IlkType* ilk_value_as_class(IlkValue value) {
-  return attempt(nullptr, [&] { return to_c(&as_class(need(value, "the value")).value().as_type()); });
+  if (is_null_handle(value)) return nullptr;
+  const Result<Class> found = as_class(from_c(value));
+  return found ? to_c(&found->as_type()) : nullptr;
 }
 
 bool ilk_class_set_bases(const IlkType* type, const IlkType* const* bases, size_t count, IlkError** error) {
@@ -136,7 +127,7 @@ bool ilk_value_remove_attr(IlkValue self, IlkText name, IlkError** error) {
 bool ilk_method_create(IlkMethodCallback callback, void* context, void (*destroy)(void*), IlkValue* out,
                        IlkError** error) {
   return give(out, error, [&]() -> Result<Value> {
-    std::shared_ptr<void> kept(context, destroy ? destroy : [](void*) {});
+    std::shared_ptr<void> kept = own_context(context, destroy);
     if (!callback) refuse_null("the callback");
     return method([callback, kept = std::move(kept)](std::optional<Self> self, const Arguments& rest) {
       return run_method_callback(callback, kept.get(), self, rest);

@@ -1,5 +1,6 @@
 // The objects layer, for C.
 #include <ilk/objects.hpp>
+#include <ilk/reflect/algorithms.hpp>
 
 #include <ilk/capi/boundary.hpp>
 
@@ -12,7 +13,8 @@ namespace {
 
 View value_in(const IlkObject* object) { return view_of(need(object, "the object")); }
 
-/// `Class::from` alone would convert any other object into a copy, and the caller's changes would be lost.
+/// A borrow, which spares two changes of the count. `Class::from` alone would convert any other object into a copy, and
+/// the caller's changes would be lost.
 template <class Class>
 Class need_a(const IlkObject* object) {
   const View value = value_in(object);
@@ -20,14 +22,16 @@ Class need_a(const IlkObject* object) {
     refuse(ErrorKind::wrong_type,
            "expected " + std::string(Class::class_type().name()) + ", got " + std::string(value.type().name()));
   }
-  return Class::from(value).value();
+  return Class::from(value.can_addr() ? View(value.type(), value.address(), value.is_read_only()) : value).value();
 }
 
 /// Gives the object of the value that `body` gives in a Result.
 template <class Body>
 IlkObject* give_object(IlkError** error, Body body) {
-  return attempt(error, [&] {
-    auto value = body().value();
+  return attempt(error, [&]() -> IlkObject* {
+    auto made = body();
+    if (!made) return report(made.error(), error), nullptr;
+    Value& value = *made;
     const bool is_its_own =
         (value.raw().tag & detail::Raw::counted) && value.is_read_only() == value.raw().object()->is_read_only();
     return to_c(is_its_own ? value.detach().object() : object_of(value).value().detach());
@@ -40,8 +44,12 @@ Allocator need_allocator(const IlkAllocator* allocator) {
 }
 
 std::span<const std::uint8_t> need_bytes(const void* bytes, std::size_t size) {
-  if (!bytes && size != 0) refuse_null("the buffer");
-  return {static_cast<const std::uint8_t*>(bytes), size};
+  return need(static_cast<const std::uint8_t*>(bytes), size, "the buffer");
+}
+
+std::string shown(View key) {
+  if (key.kind() == Kind::string && !key.is_null()) return in_quotes(key.as<std::string_view>().value());
+  return describe(key, {.max_length = 100}).value_or("?");
 }
 
 template <class Class>
@@ -173,9 +181,8 @@ const IlkType* ilk_array_get_type(void) { return class_handle<Array>(); }
 
 IlkObject* ilk_array_create(const IlkValue* elements, size_t count, IlkError** error) {
   return give_object(error, [&]() -> Result<Array> {
-    if (!elements && count != 0) refuse_null("the list of elements");
     Array array;
-    for (const IlkValue element : std::span(elements, count)) array.append(need(element, "an element")).value();
+    for (const IlkValue element : need(elements, count, "the list of elements")) array.append(need(element, "an element")).value();
     return array;
   });
 }
@@ -216,8 +223,10 @@ bool ilk_dict_get_count(const IlkObject* dict, size_t* out, IlkError** error) {
 bool ilk_dict_get(const IlkObject* dict, IlkValue key, IlkValue* out, IlkError** error) {
   return give(out, error, [&]() -> Result<View> {
     const Dict checked = need_a<Dict>(dict);
-    const Result<View> slot = checked.at(need(key, "the key"));
-    return slot ? detail::element_of(checked.raw(), *static_cast<const Value*>(slot->address())) : slot;
+    const Result<std::optional<View>> found = checked.look_up(need(key, "the key"));
+    if (!found) return found.error();
+    if (*found) return **found;
+    return Error(ErrorKind::no_such_key, error ? "this ilk::Dict does not have the key " + shown(from_c(key)) : "");
   });
 }
 

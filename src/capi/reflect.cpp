@@ -12,17 +12,11 @@ using namespace ilk::capi;
 
 namespace {
 
-template <class Body>
-const IlkType* give_type(IlkError** error, Body body) {
-  return attempt(error, [&] { return to_c(&body().value()); });
-}
-
 /// What `read` makes of each item of a C array.
 template <class Item, class Read>
 auto need_each(const Item* items, std::size_t count, std::string_view what, Read read) {
-  if (!items && count != 0) refuse_null(what);
   std::vector<decltype(read(*items))> all;
-  for (const Item& item : std::span(items, count)) all.push_back(read(item));
+  for (const Item& item : need(items, count, what)) all.push_back(read(item));
   return all;
 }
 
@@ -42,23 +36,23 @@ Channel need_channel(IlkValue channel) { return Channel::of(need(channel, "the c
 }  // namespace
 
 const IlkType* ilk_type_pointer_to(const IlkType* elem, IlkError** error) {
-  return give_type(error, [&] { return pointer_to(need(elem, "the target type")); });
+  return lend(error, [&] { return pointer_to(need(elem, "the target type")); });
 }
 
 const IlkType* ilk_type_array_of(size_t length, const IlkType* elem, IlkError** error) {
-  return give_type(error, [&] { return array_of(length, need(elem, "the element type")); });
+  return lend(error, [&] { return array_of(length, need(elem, "the element type")); });
 }
 
 const IlkType* ilk_type_slice_of(const IlkType* elem, IlkError** error) {
-  return give_type(error, [&] { return slice_of(need(elem, "the element type")); });
+  return lend(error, [&] { return slice_of(need(elem, "the element type")); });
 }
 
 const IlkType* ilk_type_map_of(const IlkType* key, const IlkType* elem, IlkError** error) {
-  return give_type(error, [&] { return map_of(need(key, "the key type"), need(elem, "the element type")); });
+  return lend(error, [&] { return map_of(need(key, "the key type"), need(elem, "the element type")); });
 }
 
 const IlkType* ilk_type_chan_of(uint32_t directions, const IlkType* elem, IlkError** error) {
-  return give_type(error, [&] {
+  return lend(error, [&] {
     const Type& element = need(elem, "the element type");
     return chan_of(direction_from(directions), element);
   });
@@ -66,7 +60,7 @@ const IlkType* ilk_type_chan_of(uint32_t directions, const IlkType* elem, IlkErr
 
 const IlkType* ilk_type_func_of(const IlkType* const* parameters, size_t parameter_count, const IlkType* const* results,
                                 size_t result_count, bool is_variadic, IlkError** error) {
-  return give_type(error, [&] {
+  return lend(error, [&] {
     return func_of(need_types(parameters, parameter_count), need_types(results, result_count), is_variadic);
   });
 }
@@ -76,18 +70,18 @@ const IlkType* ilk_type_struct_of(const IlkStructField* fields, size_t count, Il
     return FieldSpec{need(field.name, "a field's name"), need(field.type, "a field's type"), field.tag ? field.tag : "",
                      field.is_embedded, field.is_unexported ? Exported::no : Exported::yes};
   };
-  return give_type(error, [&] { return struct_of(need_each(fields, count, "the list of fields", read)); });
+  return lend(error, [&] { return struct_of(need_each(fields, count, "the list of fields", read)); });
 }
 
 const IlkType* ilk_type_interface_of(const IlkMethod* methods, size_t count, IlkError** error) {
   const auto read = [](const IlkMethod& method) {
     return MethodSpec{need(method.name, "a method's name"), need(method.type, "a method's type")};
   };
-  return give_type(error, [&] { return interface_of(need_each(methods, count, "the list of methods", read)); });
+  return lend(error, [&] { return interface_of(need_each(methods, count, "the list of methods", read)); });
 }
 
 const IlkType* ilk_type_declare(const char* name, IlkError** error) {
-  return give_type(error, [&] { return declare_type(need(name, "the name")); });
+  return lend(error, [&] { return declare_type(need(name, "the name")); });
 }
 
 bool ilk_type_define(const IlkType* declared, const IlkType* underlying, const IlkMethod* methods, size_t count,

@@ -18,7 +18,7 @@ bool ilk_module_is_reloadable(const IlkModule* module) { return module && from_c
 size_t ilk_module_get_generation(const IlkModule* module) { return module ? from_c(module).generation() : 0; }
 
 const IlkType* ilk_type_get_newest(const IlkType* type, IlkError** error) {
-  return attempt(error, [&] { return to_c(&newest(need(type, "the type")).value()); });
+  return lend(error, [&] { return newest(need(type, "the type")); });
 }
 
 bool ilk_value_migrate(IlkValue value, bool allow_loss, IlkValue* out, IlkError** error) {

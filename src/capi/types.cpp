@@ -17,6 +17,7 @@ auto item_at(const List& list, std::size_t index, Read read) {
 }
 
 constexpr auto handle_of = [](const auto* object) { return to_c(object); };
+constexpr auto text_for_c = [](std::string_view text) { return to_c(text); };
 constexpr auto type_handle_of = [](const auto& item) { return to_c(item.type); };
 
 }  // namespace
@@ -53,14 +54,14 @@ const IlkType* ilk_module_get_type_at(const IlkModule* module, size_t index) {
 }
 
 const IlkType* ilk_module_get_type(const IlkModule* module, const char* name, IlkError** error) {
-  return attempt(error, [&] {
+  return lend(error, [&] {
     if (!module) refuse_null("the module");
-    return to_c(&from_c(module).type(need(name, "the name")).value());
+    return from_c(module).type(need(name, "the name"));
   });
 }
 
 const IlkType* ilk_get_type(const char* name, IlkError** error) {
-  return attempt(error, [&] { return to_c(&ilk::type(need(name, "the name")).value()); });
+  return lend(error, [&] { return ilk::type(need(name, "the name")); });
 }
 
 size_t ilk_get_types(const IlkType** types, size_t capacity) {
@@ -72,9 +73,9 @@ size_t ilk_get_types(const IlkType** types, size_t capacity) {
 }
 
 const IlkType* ilk_class_register(const IlkClassSpec* spec, IlkError** error) {
-  return attempt(error, [&] {
+  return lend(error, [&] {
     if (!spec) refuse_null("the class's description");
-    return to_c(&register_class(*spec).value());
+    return register_class(*spec);
   });
 }
 
@@ -155,7 +156,7 @@ size_t ilk_type_get_member_count(const IlkType* type) {
 }
 
 const IlkMember* ilk_type_get_member(const IlkType* type, IlkText name, IlkError** error) {
-  return attempt(error, [&] { return to_c(&need(type, "the type").member(need(name, "the name")).value()); });
+  return lend(error, [&] { return need(type, "the type").member(need(name, "the name")); });
 }
 
 IlkText ilk_member_get_name(const IlkMember* member) { return member ? to_c(from_c(member)->name()) : IlkText{}; }
@@ -223,14 +224,22 @@ const IlkMetadata* ilk_parameter_get_metadata(const IlkParameter* parameter) {
 
 IlkText ilk_metadata_get_doc(const IlkMetadata* metadata) { return metadata ? to_c(from_c(metadata)->doc) : IlkText{}; }
 bool ilk_metadata_is_skipped(const IlkMetadata* metadata) { return metadata && from_c(metadata)->skip; }
+bool ilk_metadata_skips_hidden(const IlkMetadata* metadata) { return metadata && from_c(metadata)->skip_hidden; }
+bool ilk_metadata_is_required(const IlkMetadata* metadata) { return metadata && from_c(metadata)->required; }
+bool ilk_metadata_omits_empty(const IlkMetadata* metadata) { return metadata && from_c(metadata)->omit_empty; }
+bool ilk_metadata_adopts(const IlkMetadata* metadata) { return metadata && from_c(metadata)->adopts; }
+bool ilk_metadata_is_owned(const IlkMetadata* metadata) { return metadata && from_c(metadata)->owned; }
 
 IlkText ilk_metadata_get_rename(const IlkMetadata* metadata) {
   return metadata ? to_c(from_c(metadata)->rename) : IlkText{};
 }
 
 IlkText ilk_metadata_get_former_name_at(const IlkMetadata* metadata, size_t index) {
-  if (!metadata) return {};
-  return item_at(from_c(metadata)->former_names, index, [](std::string_view name) { return to_c(name); });
+  return metadata ? item_at(from_c(metadata)->former_names, index, text_for_c) : IlkText{};
+}
+
+IlkText ilk_metadata_get_length_of_at(const IlkMetadata* metadata, size_t index) {
+  return metadata ? item_at(from_c(metadata)->length_of, index, text_for_c) : IlkText{};
 }
 
 IlkValue ilk_metadata_get_minimum(const IlkMetadata* metadata) {

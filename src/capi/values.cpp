@@ -1,13 +1,13 @@
 // Whole values and containers, for C.
-#include <algorithm>
 #include <cstring>
-#include <memory>
 #include <optional>
 
 #include <ilk/core/region.hpp>
 #include <ilk/describe/native_class.hpp>
 
 #include <ilk/capi/boundary.hpp>
+
+#include "capi/callback.hpp"
 
 using namespace ilk;
 using namespace ilk::capi;
@@ -45,17 +45,8 @@ void* instance_of(IlkValue value, const IlkType* type, Passing passing, IlkError
   return attempt(error, [&] {
     const View viewed = need(value, "the value");
     const Result<View> found(detail::convert(viewed.raw(), need(type, "the type"), passing, true));
-    return found.value().address();
+    return found ? found->address() : (report(found.error(), error), nullptr);
   });
-}
-
-/// C cannot see that an argument is expiring. A callback would empty it by copying it, or by passing it on.
-Result<Value> call_lending(IlkCallback callback, void* context, const Arguments& arguments) {
-  const auto expires = [](View value) { return (value.raw().tag & detail::Raw::movable) != 0; };
-  if (std::ranges::none_of(arguments.values, expires)) return call_native(callback, context, arguments);
-  std::vector<View> lent(arguments.values.begin(), arguments.values.end());
-  for (View& value : lent) value = View(detail::Raw{value.raw().tag & ~detail::Raw::movable, value.raw().payload});
-  return call_native(callback, context, {lent, arguments.names});
 }
 
 }  // namespace
@@ -78,8 +69,7 @@ bool ilk_value_create_region(const void* address, size_t size, IlkValue* out, Il
 bool ilk_value_create_function(IlkCallback callback, void* context, void (*destroy)(void*), IlkValue* out,
                                IlkError** error) {
   return give(out, error, [&]() -> Result<Value> {
-    // A shared_ptr runs its deleter even for a null context, and even if it cannot be made.
-    std::shared_ptr<void> kept(context, destroy ? destroy : [](void*) {});
+    std::shared_ptr<void> kept = own_context(context, destroy);
     if (!callback) refuse_null("the callback");
     return make_function([callback, kept = std::move(kept)](const Arguments& arguments) {
       return call_lending(callback, kept.get(), arguments);

@@ -107,6 +107,29 @@ TEST_F(CApi, ListsTypesMembersOverloadsAndMetadata) {
   EXPECT_EQ(text_of(name) + std::to_string(value), "blue5");
 }
 
+TEST_F(CApi, GivesEachNoteOnlyWhereItWasWritten) {
+  const auto member = [&](const IlkType* type, const char* name) {
+    return ilk_type_get_member(type, ilk_text(name), &error);
+  };
+  const IlkOverload* swap_in = ilk_member_get_overload_at(member(ilk_module_get_scope(game), "game::swap_in"), 0);
+  const auto parameter = [&](size_t at) {
+    return ilk_parameter_get_metadata(ilk_overload_get_parameter_at(swap_in, at));
+  };
+  const std::pair<bool (*)(const IlkMetadata*), const IlkMetadata*> notes[] = {
+      {ilk_metadata_skips_hidden, ilk_type_get_metadata(ilk_type_get_base_at(player_type, 0))},
+      {ilk_metadata_is_required, ilk_member_get_metadata(member(player_type, "id"))},
+      {ilk_metadata_omits_empty, ilk_member_get_metadata(member(player_type, "bag"))},
+      {ilk_metadata_is_owned, ilk_overload_get_metadata(swap_in)},
+      {ilk_metadata_adopts, parameter(0)}};
+
+  for (const auto& [has, place] : notes) {
+    for (const auto& other : notes) EXPECT_EQ(has(other.second), other.second == place);
+    EXPECT_FALSE(has(nullptr));
+  }
+  EXPECT_EQ(text_of(ilk_metadata_get_length_of_at(parameter(2), 0)), "text");
+  EXPECT_EQ(ilk_metadata_get_length_of_at(parameter(2), 1).data, nullptr);
+}
+
 TEST_F(CApi, SetKeepsTheValueOrFails) {
   EXPECT_TRUE(ilk_value_set_attr(player, ilk_text("hp"), ilk_int32(80), &error));
   EXPECT_TRUE(ilk_value_set_attr(player, ilk_text("id"), ilk_int32(9), &error));
@@ -298,7 +321,7 @@ TEST_F(CApi, CollectionsShareObjectsAndCanBeFrozen) {
   EXPECT_EQ(number(attr(result, "[0].hp")), 100);
   EXPECT_TRUE(ilk_object_is_frozen(frozen) && !ilk_object_is_frozen(dict));
   EXPECT_FAILS(ilk_dict_put(frozen, ilk_int32(1), ilk_int32(1), &error), "read_only");
-  EXPECT_FAILS(ilk_dict_get(dict, ilk_int32(1), &result, &error), "no_such_key");
+  EXPECT_FAILS(ilk_dict_get(dict, ilk_int32(1), &result, &error), "no_such_key.*the key 1");
   EXPECT_FAILS(ilk_array_get_at(array, 1, &result, &error), "out_of_range");
   EXPECT_TRUE(ilk_data_append(data, "c", 1, &error) && ilk_data_get_bytes(data, &bytes, &error));
   EXPECT_EQ(text_of(bytes), std::string("a\0bc", 4));

@@ -27,11 +27,13 @@ struct Player : Entity {
 
 int twice(const std::function<int(int)>& step, int start) { return step(step(start)); }
 
+Entity* swap_in(Entity* old, const char*, std::size_t) { return old; }
+
 }  // namespace
 
 ILK_MODULE(game, m) {
   m.enumeration<Team>("game::Team").value("red", Team::red).value("blue", Team::blue);
-  m.type<Entity>("game::Entity").field<&Entity::id>("id");
+  m.type<Entity>("game::Entity", ilk::skip_hidden).field<&Entity::id>("id", ilk::required);
   m.type<Player>("game::Player")
       .base<Entity>()
       .field<&Player::hp>("hp")
@@ -39,8 +41,10 @@ ILK_MODULE(game, m) {
       .field<&Player::level>("level")
       .field<&Player::name>("name")
       .field<&Player::scores>("scores")
-      .field<&Player::bag>("bag")
+      .field<&Player::bag>("bag", ilk::omit_empty)
       .method<&Player::heal>("heal", "amount", "times")
       .method<&Player::fall>("fall", "depth");
   m.function<&twice>("game::twice");
+  m.function<&swap_in>("game::swap_in", ilk::owned, ilk::parameter("old", ilk::adopts), "text",
+                       ilk::parameter("bytes", ilk::length_of("text")));
 }

@@ -411,6 +411,14 @@ TEST_F(ModelFromC, HasClassMethodsAndStaticMethods) {
   EXPECT_EQ(refusal(ilk_class_method_create, ilk_int32(1), nullptr), ILK_ERROR_WRONG_TYPE);
 }
 
+TEST_F(ModelFromC, AMethodThatCopiesAnExpiringArgumentDoesNotEmptyIt) {
+  const IlkValue twice = method([](void*, const IlkType*, const IlkArguments* all, IlkValue* copy, IlkError** error) {
+    return ilk_value_copy(all->values[1], nullptr, error) && ilk_value_copy(all->values[1], copy, error);
+  });
+  const ilk::View object = ilk::from_c(instance(create({{"twice", twice}})));
+  EXPECT_EQ(as<std::string>(object.call("twice", std::string("kept"))), "kept");
+}
+
 TEST_F(ModelFromC, HasPropertiesOverTheInstancesDict) {
   const IlkValue getter = method([](void*, const IlkType*, const IlkArguments* all, IlkValue* out, IlkError** error) {
     return ilk_instance_copy_entry(all->values[0], ilk_text("kept"), out, error);

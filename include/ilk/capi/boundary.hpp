@@ -45,6 +45,13 @@ inline std::string_view need(IlkText text, std::string_view what) {
   return {text.data, text.size};
 }
 
+/// A null array is fine if it is empty.
+template <class Item>
+std::span<const Item> need(const Item* items, std::size_t count, std::string_view what) {
+  if (!items && count != 0) refuse_null(what);
+  return {items, count};
+}
+
 /// The arguments of a call, checked. Null stands for none.
 class CheckedArguments {
  public:
@@ -101,6 +108,15 @@ bool give(Out* out, IlkError** error, Body body) noexcept {
   if (attempt(error, [&] { return deliver(body(), out, error); })) return true;
   if (out) *out = {};
   return false;
+}
+
+/// For a `body` that gives a Result of a reference, whose handle is lent. Null after a failure.
+template <class Body>
+auto lend(IlkError** error, Body body) noexcept {
+  return attempt(error, [&]() -> decltype(to_c(&*body())) {
+    const auto found = body();
+    return found ? to_c(&*found) : (report(found.error(), error), nullptr);
+  });
 }
 
 /// For a function with no `error`: what `read` says of the object, or zero for a null handle.

@@ -120,7 +120,16 @@ ILK_API IlkText ilk_metadata_get_doc(const IlkMetadata* metadata);
 /* The name to use in stored data; empty for the declared one. */
 ILK_API IlkText ilk_metadata_get_rename(const IlkMetadata* metadata);
 ILK_API IlkText ilk_metadata_get_former_name_at(const IlkMetadata* metadata, size_t index);
+/* These give the notes ilk::skip, skip_hidden, required and omit_empty, which concern stored data. */
 ILK_API bool ilk_metadata_is_skipped(const IlkMetadata* metadata);
+ILK_API bool ilk_metadata_skips_hidden(const IlkMetadata* metadata);
+ILK_API bool ilk_metadata_is_required(const IlkMetadata* metadata);
+ILK_API bool ilk_metadata_omits_empty(const IlkMetadata* metadata);
+/* Whether the callee will delete this parameter's object, and whether this function's result is the caller's. */
+ILK_API bool ilk_metadata_adopts(const IlkMetadata* metadata);
+ILK_API bool ilk_metadata_is_owned(const IlkMetadata* metadata);
+/* The buffers that a note says this parameter is the length of. One empty name says that it is no length at all. */
+ILK_API IlkText ilk_metadata_get_length_of_at(const IlkMetadata* metadata, size_t index);
 /* Void where there is no limit. */
 ILK_API IlkValue ilk_metadata_get_minimum(const IlkMetadata* metadata);
 ILK_API IlkValue ilk_metadata_get_maximum(const IlkMetadata* metadata);
