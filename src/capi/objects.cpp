@@ -182,7 +182,8 @@ const IlkType* ilk_array_get_type(void) { return class_handle<Array>(); }
 IlkObject* ilk_array_create(const IlkValue* elements, size_t count, IlkError** error) {
   return give_object(error, [&]() -> Result<Array> {
     Array array;
-    for (const IlkValue element : need(elements, count, "the list of elements")) array.append(need(element, "an element")).value();
+    for (const IlkValue element : need(elements, count, "the list of elements"))
+      array.append(need(element, "an element")).value();
     return array;
   });
 }

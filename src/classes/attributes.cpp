@@ -23,12 +23,16 @@ Raw slot_place(Raw self, const SlotState& slot) {
 
 std::string_view verb_for(Raw value) { return is_absent(value) ? "delete" : "set"; }
 
-/// What a compiled member is to be used on. Two compiled bases may have a base in common, so the one is picked out.
+/// Two compiled bases may have a base in common, so the one is picked out.
+bool needs_own_receiver(const Entry& entry, Raw instance) {
+  return state_of(instance.type()).layout.base_count != 1 || entry.is_of_shim;
+}
+
+/// What a compiled member is to be used on.
 Value receiver_for(const Entry& entry, Raw instance) {
   if (is_absent(instance)) return {};
-  const Layout& layout = state_of(instance.type()).layout;
-  if (layout.base_count == 1 && !entry.is_of_shim) return Value(View(instance));
-  const Part& part = *std::ranges::find(layout.parts, entry.owner, &Part::owner);
+  if (!needs_own_receiver(entry, instance)) return Value(View(instance));
+  const Part& part = *std::ranges::find(state_of(instance.type()).layout.parts, entry.owner, &Part::owner);
   const Raw place = Raw::of(entry.is_of_shim ? *part.stored : *part.owner, instance.tag & Raw::read_only,
                             instance.payload + (entry.is_of_shim ? part.offset : part.base_offset()));
   return Value::adopt(borrow(place, instance.object()));
@@ -48,9 +52,12 @@ bool is_compiled_function(const Entry& entry) { return entry.member && entry.mem
 
 Raw get_member(const Entry& entry, Raw instance) {
   const Member& member = *entry.member;
-  Value receiver = receiver_for(entry, instance);
-  if (!is_compiled_function(entry)) return Members::slots(member).get(member, receiver.raw());
-  const auto call = [&member, receiver = std::move(receiver), instance](const Arguments& arguments) {
+  if (!is_compiled_function(entry)) {
+    const auto get = Members::slots(member).get;
+    if (!is_absent(instance) && !needs_own_receiver(entry, instance)) return get(member, instance);
+    return get(member, receiver_for(entry, instance).raw());
+  }
+  const auto call = [&member, receiver = receiver_for(entry, instance), instance](const Arguments& arguments) {
     return Result<Value>(is_absent(instance) ? call_unbound_member(member, arguments)
                                              : call_as_base(member, receiver.raw(), instance, arguments));
   };
@@ -112,10 +119,6 @@ bool is_function(const Entry& entry) {
   return (entry.body && entry.role != Role::property) || is_compiled_function(entry);
 }
 
-bool is_missing(Raw result) {
-  return result.failed() && Error::adopt(Value(View(result)).detach()).kind() == ErrorKind::no_such_member;
-}
-
 Raw invoke_and_release(Raw callable, const Arguments& arguments) {
   if (callable.failed()) return callable;
   const Value kept = Value::adopt(callable);
@@ -133,13 +136,23 @@ Raw invoke_and_release(Raw callable, const Arguments& arguments) {
               {"no class after ", after, " in the MRO of ", type, " has an attribute ", in_quotes(name)});
 }
 
-/// How many classes of the MRO of `type` come up to and including `after`; 0 if it is not among them.
-[[gnu::always_inline]] inline std::size_t count_through(const Type& type, const Type* after) {
+/// `super` searches the MRO of `type`, less its first classes. None is skipped if there is nowhere to start.
+struct SuperStart {
+  const Type* type;
+  std::size_t skipped;
+};
+
+[[gnu::always_inline]] inline SuperStart start_of_super(const Type& type, const Type* after) {
   const std::vector<const Type*>& mro = state_of(type).mro;
-  for (std::size_t position = 0; position < mro.size(); ++position) {
-    if (mro[position] == after) return position + 1;
+  // Under single inheritance the rest of the MRO is that of `after`, which makes the cost the same at any depth.
+  if (after && after->is_run_time_class()) {
+    const std::size_t length = state_of(*after).mro.size();
+    if (length <= mro.size() && mro[mro.size() - length] == after) return {after, 1};
   }
-  return 0;
+  for (std::size_t position = 0; position < mro.size(); ++position) {
+    if (mro[position] == after) return {&type, position + 1};
+  }
+  return {};
 }
 
 /// Finds `name` after the class `after`, and gives `use(entry, instance, type)`.
@@ -148,15 +161,15 @@ template <class Use>
   if (!is_instance_handle(object)) return fail_super(object.type());
   Raw instance = absent;
   const Type* type = class_in(object);
-  std::size_t skipped = type ? count_through(*type, after) : 0;
-  if (skipped == 0) {
+  SuperStart start = type ? start_of_super(*type, after) : SuperStart{};
+  if (start.skipped == 0) {
     instance = as_instance(object);
     type = &instance.type();
-    skipped = count_through(*type, after);
+    start = start_of_super(*type, after);
   }
-  if (skipped == 0) return fail_super(*type);
-  const Entry* entry = lookup_of(*type).find(Name(name));
-  while (entry && entry->position < skipped) entry = entry->hidden;
+  if (start.skipped == 0) return fail_super(*type);
+  const Entry* entry = lookup_of(*start.type).find(Name(name));
+  while (entry && entry->position < start.skipped) entry = entry->hidden;
   return entry ? use(*entry, instance, *type) : fail_after(*after, *type, name);
 }
 
@@ -202,8 +215,7 @@ Raw call_other_entry(const Entry& entry, Raw instance, const Type& type, const A
   if (entry.role == Role::static_method) return run_method(*entry.body, absent, entry.owner, arguments);
   if (!is_compiled_function(entry)) return invoke_and_release(bind_entry(entry, instance, type), arguments);
   if (is_absent(instance)) return call_unbound_member(*entry.member, arguments);
-  if (state_of(type).layout.base_count == 1 && !entry.is_of_shim)
-    return call_as_base(*entry.member, instance, instance, arguments);
+  if (!needs_own_receiver(entry, instance)) return call_as_base(*entry.member, instance, instance, arguments);
   return call_as_base(*entry.member, receiver_for(entry, instance).raw(), instance, arguments);
 }
 
@@ -242,11 +254,12 @@ Raw get_from(Raw self, const Name& name) {
   const std::string_view text = name.text();
   const Entry* hook = lookup_of(self.type()).hook(Hook::getattribute);
   const Raw result = hook ? call_hook(*hook, self, text) : default_get(self, name);
-  if (!is_missing(result)) return result;
-  Value missing = Value::adopt(result);
+  if (!result.failed()) return result;
+  Error failure = Error::adopt(result);
+  if (failure.kind() != ErrorKind::no_such_member) return std::move(failure).detach();
   self = as_instance(self);
   const Entry* fallback = lookup_of(self.type()).hook(Hook::getattr);
-  return fallback ? call_hook(*fallback, self, text) : missing.detach();
+  return fallback ? call_hook(*fallback, self, text) : std::move(failure).detach();
 }
 
 Raw set_on(Raw self, const Name& name, Raw value) {

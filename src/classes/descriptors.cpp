@@ -183,8 +183,8 @@ Raw make_property(Raw getter, Raw setter, Raw deleter) noexcept {
   return make_with_role<PropertyState>(Role::property, Value(View(getter)), Value(View(setter)), Value(View(deleter)));
 }
 
-Value make_slot(const Slot& slot, std::size_t offset) {
-  return Result<Value>(make_with_role<SlotState>(Role::slot, slot, offset)).value();
+Value make_slot(const Slot& slot, std::size_t offset, std::size_t part) {
+  return Result<Value>(make_with_role<SlotState>(Role::slot, slot, offset, part)).value();
 }
 
 Raw make_bound_method(const Value& method, Raw self, const Type& owner) {

@@ -22,7 +22,8 @@ struct BoundMethodState {
 };
 
 struct SlotState {
-  SlotState(const Slot& slot, std::size_t at) : text(slot.name), name(text), type(slot.type), offset(at) {}
+  SlotState(const Slot& slot, std::size_t at, std::size_t its_part)
+      : text(slot.name), name(text), type(slot.type), offset(at), part(its_part) {}
   SlotState(const SlotState&) = delete;
   SlotState& operator=(const SlotState&) = delete;
 
@@ -30,6 +31,7 @@ struct SlotState {
   Name name;
   Ref<const Type> type;  // Null if it is boxed.
   std::size_t offset;
+  std::size_t part;  // Its position in the layout.
 };
 
 template <class Payload>
@@ -39,7 +41,7 @@ Payload& payload_of(const Handle& value) noexcept {
 
 inline MethodBody& body_of(const Handle& method) noexcept { return *payload_of<MethodBody*>(method); }
 
-Value make_slot(const Slot& slot, std::size_t offset);
+Value make_slot(const Slot& slot, std::size_t offset, std::size_t part);
 
 /// `owner` is the class that `method` was found in.
 Raw make_bound_method(const Value& method, Raw self, const Type& owner);

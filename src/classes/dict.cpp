@@ -20,6 +20,14 @@ void grow_values(Raw self, std::uint32_t needed) {
   head.capacity = capacity;
 }
 
+/// Takes `name` out of the part of the dict that is not shared.
+std::optional<Value> take_unshared(const InstanceHead& head, const Name& name) noexcept {
+  if (!head.extras || head.extras->unshared.empty()) return std::nullopt;
+  const auto found = head.extras->unshared.find(name.text());
+  if (found == head.extras->unshared.end()) return std::nullopt;
+  return std::move(head.extras->unshared.extract(found).mapped());
+}
+
 /// Runs `use` on an instance that has a dict.
 template <class Use>
 Raw with_dict(const Handle& object, bool changes, Use use) noexcept {
@@ -84,21 +92,15 @@ void store_in_dict(Raw self, const Name& name, Value value) {
     return std::swap(extras_of(self).unshared[std::string(name.text())], value);
   }
   if (index >= head.capacity) grow_values(self, index + 1);
+  const std::optional<Value> unshared = take_unshared(head, name);
   replace(head.values[index], value.detach());
 }
 
 bool erase_from_dict(Raw self, const Name& name) noexcept {
   const InstanceHead& head = head_of(self);
   const std::uint32_t index = state_of(self.type()).keys.find(name);
-  Value unshared;
-  bool was_there = false;
-  if (head.extras) {
-    if (const auto found = head.extras->unshared.find(name.text()); found != head.extras->unshared.end()) {
-      unshared = std::move(head.extras->unshared.extract(found).mapped());
-      was_there = true;
-    }
-  }
-  if (index >= head.capacity || is_empty(head.values[index])) return was_there;
+  const std::optional<Value> unshared = take_unshared(head, name);
+  if (index >= head.capacity || is_empty(head.values[index])) return unshared.has_value();
   return replace(head.values[index], empty_cell()), true;
 }
 

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include <ilk/classes/site.hpp>
+#include <ilk/objects/string.hpp>
 
 #include "classes/descriptors.hpp"
 
@@ -61,9 +62,10 @@ class SharedKeys {
 
 /// What few instances need.
 struct InstanceExtras {
+  /// Keyed, as the names may come from untrusted data.
   struct Hash {
     using is_transparent = void;
-    std::size_t operator()(std::string_view text) const noexcept { return Name(text).hash(); }
+    std::size_t operator()(std::string_view text) const { return detail::hash_text(text); }
   };
 
   std::unordered_map<std::string, Value, Hash, std::equal_to<>>

@@ -222,10 +222,15 @@ Result<void> set_class(const Handle& instance, const Type& type) noexcept {
     InstanceExtras& extras = extras_of(self);
     if (std::ranges::count(extras.former_classes, &old.as_type(), &Ref<const Type>::get) == 0)
       extras.former_classes.emplace_back(old.as_type());
-    for (Attribute& attribute : copy_dict(self)) extras.unshared[attribute.name] = std::move(attribute.value);
+    const std::vector<Attribute> attributes = copy_dict(self);
+    for (const auto& [name, value] : attributes) extras.unshared[name] = value;
     for (Raw& cell : std::span(head_of(self).values, head_of(self).capacity)) replace(cell, empty_cell());
     Heap::retype(*self.object(), type);
     old.as_type().release();
+    // Then it takes the new class's numbers. What lacks the memory for that is still found where it is.
+    static_cast<void>(as_result([&] {
+      for (const auto& [name, value] : attributes) store_in_dict(as_instance(self), Name(name), value);
+    }));
     return done();
   }));
 }

@@ -108,9 +108,9 @@ Result<void> add_slots(Layout& layout, const Type& owner, Namespace& body) {
   layout.parts.resize(first + by_name.size());
   for (const Slot* slot : by_name) {
     const std::size_t offset = reserve_part(layout, slot->type.get());
-    Part& part = layout.parts[first + static_cast<std::size_t>(slot - listed->data())];
-    part = {&owner, slot->type.get(), offset, nullptr, make_slot(*slot, offset)};
-    body.set(slot->name, part.descriptor);
+    const std::size_t part = first + static_cast<std::size_t>(slot - listed->data());
+    layout.parts[part] = {&owner, slot->type.get(), offset, nullptr, make_slot(*slot, offset, part)};
+    body.set(slot->name, layout.parts[part].descriptor);
   }
   return {};
 }

@@ -24,8 +24,8 @@ Entry entry_for(const Attribute& attribute, const Type& owner, std::uint32_t pos
   } else if (entry.role == Role::property) {
     if (const Value& getter = payload_of<PropertyState>(value).getter; !getter.is_void()) entry.body = &body_of(getter);
   } else if (entry.role == Role::slot) {
-    const auto is_this = [&](const Part& part) { return part.descriptor.address() == value.address(); };
-    if (std::ranges::any_of(layout.parts, is_this)) entry.slot = &payload_of<SlotState>(value);
+    const SlotState& slot = payload_of<SlotState>(value);
+    if (slot.part < layout.parts.size() && layout.parts[slot.part].descriptor.address() == &slot) entry.slot = &slot;
   }
   return entry;
 }
@@ -35,6 +35,16 @@ void list_ancestors(const ClassState& state, CoreTable& core) {
   core.contents.bases.clear();
   for (const Type& base : state.bases)
     core.contents.bases.push_back({&base, core.table.find_ancestor(base)->offset, nullptr});
+}
+
+std::string lacks_attribute(const Type& type, std::string_view name) {
+  const auto lock = lock_registry();
+  std::vector<std::string_view> names;
+  for (const Entry& entry : lookup_of(type).entries) names.push_back(entry.name.text());
+  const SharedKeys& keys = state_of(type).keys;
+  for (std::uint32_t index = 0; index < keys.size(); ++index) names.push_back(keys[index]);
+  std::erase(names, name);
+  return std::string(type.name()) + " has no attribute " + in_quotes(name) + did_you_mean(name, names);
 }
 
 }  // namespace
@@ -124,19 +134,14 @@ void update_ancestors(const Type& type) {
 }
 
 Raw fail_no_attribute(Raw self, std::string_view name) {
-  const Type* as_class = class_in(self);
-  const auto explain = [type = Ref<const Type>(as_class ? *as_class : self.type()), as_class,
-                        name = std::string(name)] {
-    const auto lock = lock_registry();
-    std::vector<std::string_view> names;
-    for (const Entry& entry : lookup_of(*type).entries) names.push_back(entry.name.text());
-    const SharedKeys& keys = state_of(*type).keys;
-    for (std::uint32_t index = 0; index < keys.size(); ++index) names.push_back(keys[index]);
-    std::erase(names, name);
-    return std::string(as_class ? "the class " : "this ").append(type->name()) + " has no attribute " +
-           in_quotes(name) + did_you_mean(name, names);
-  };
-  return within(fail(ErrorKind::no_such_member, {explain}), {}, name);
+  if (const Type* as_class = class_in(self)) {
+    return fail_to_find(ErrorKind::no_such_member, *as_class, name, [](const Type& type, std::string_view missing) {
+      return "the class " + lacks_attribute(type, missing);
+    });
+  }
+  return fail_to_find(ErrorKind::no_such_member, self.type(), name, [](const Type& type, std::string_view missing) {
+    return "this " + lacks_attribute(type, missing);
+  });
 }
 
 }  // namespace ilk::detail

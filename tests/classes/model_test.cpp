@@ -199,6 +199,41 @@ TEST(Class, AssigningBasesOrClassIsSeenThroughOlderHandles) {
   EXPECT_EQ(object.get<int>("kept").value(), 1);
 }
 
+TEST(Class, AValueThatIsReplacedAfterAChangeOfClassEnds) {
+  const int before = Tally::alive;
+  const Class other = define("Other");
+  const Site site("by_site");
+  site.set(other.create().value(), 0).value();
+  site.set(other.create().value(), 0).value();  // Fills the cache.
+  const Value object = define("T").create().value();
+  for (const char* name : {"by_name", "by_site"}) object.set(name, Value::of(Tally())).value();
+  ilk::set_class(object, other).value();
+
+  object.set("by_name", 1).value();
+  site.set(object, 1).value();
+
+  EXPECT_EQ(Tally::alive, before);
+}
+
+TEST(Namespace, OfManyNamesKeepsThemDistinctAndInOrder) {
+  ilk::Namespace body;
+  for (int round = 0; round < 2; ++round) {
+    for (int i = 0; i < 300; ++i) body.set(std::to_string(i), i + round);
+  }
+  for (int i = 0; i < 300; i += 3) ASSERT_TRUE(body.erase(std::to_string(i)));
+
+  const ilk::Namespace copy = body;
+  ASSERT_EQ(copy.size(), 200U);
+  auto next = copy.begin();
+  for (int i = 0; i < 300; ++i) {
+    const Value* found = copy.find(std::to_string(i));
+    ASSERT_EQ(found, i % 3 == 0 ? nullptr : &next++->value);
+    EXPECT_TRUE(!found || found->as<int>().value() == i + 1);
+  }
+  for (int i = 0; i < 299; ++i) body.erase(std::to_string(i));
+  EXPECT_EQ(body.find("299"), &body.begin()->value);
+}
+
 TEST(Class, SpecialMethodsServeEqualHashDescribeAndInvoke) {
   const Class type = define("T", {},
                             {{"__eq__", [](Self, View) { return true; }},

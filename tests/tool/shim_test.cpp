@@ -115,7 +115,8 @@ TEST(GeneratedShim, AFailureUnderNoexceptIsReportedAndTheBaseRuns) {
 TEST(GeneratedShim, AFailureInAPureNoexceptFunctionGivesADefaultValue) {
   const auto refuse = [](ilk::Self) -> int { throw std::runtime_error("blank"); };
   const ilk::Class sign =
-      ilk::make_class("Blank", {jobs_module().type("jobs::Sign").value()}, {{"text", refuse}, {"unit", refuse}}).value();
+      ilk::make_class("Blank", {jobs_module().type("jobs::Sign").value()}, {{"text", refuse}, {"unit", refuse}})
+          .value();
   testing::internal::CaptureStderr();
   EXPECT_EQ(sign.create()->call("line")->as<std::string>().value(), "<>");
   EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::AllOf(HasSubstr("of text"), HasSubstr("of unit")));

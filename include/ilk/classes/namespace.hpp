@@ -37,7 +37,7 @@ class Namespace {
   void set(std::string_view name, T&& value) {
     set(Attribute(name, std::forward<T>(value)));
   }
-  /// Gives whether the name was there.
+  /// Gives whether the name was there. Unlike the others, it takes longer the more names there are.
   ILK_API bool erase(std::string_view name) noexcept;
 
   [[nodiscard]] std::size_t size() const noexcept { return attributes_.size(); }
@@ -45,7 +45,14 @@ class Namespace {
   [[nodiscard]] auto end() const noexcept { return attributes_.end(); }
 
  private:
+  /// `size()` if the name is absent.
+  [[nodiscard]] std::size_t position_of(std::string_view name) const noexcept;
+  /// Where the index has `name`, or would put it.
+  [[nodiscard]] std::size_t slot_of(std::string_view name) const noexcept;
+  void fill_index() noexcept;
+
   std::vector<Attribute> attributes_;
+  std::vector<std::size_t> index_;  // By hash: a position plus one. Empty while there are few names.
 };
 
 /// An attribute that lies at a fixed place in each instance. With a type, it is stored unboxed, starts as that type's

@@ -20,21 +20,21 @@
 /// Overrides one virtual function, given its result type, its name, its parameters with what follows them, and the
 /// parameters' names. A failure in the override is thrown to the caller or, if the function is noexcept, reported on
 /// standard error before the base's version runs.
-#define ILK_OVERRIDE(Result, name, signature, arguments) \
-  Result name signature override { \
-    return ::ilk::detail::run_override<Result, void signature>( \
-        *this, #name, ILK_DETAIL_CALL_OVERRIDE(Result, arguments), \
+#define ILK_OVERRIDE(Result, name, signature, arguments)            \
+  Result name signature override {                                  \
+    return ::ilk::detail::run_override<Result, void signature>(     \
+        *this, #name, ILK_DETAIL_CALL_OVERRIDE(Result, arguments),  \
         [&]() -> Result { return this->Shimmed::name arguments; }); \
-  } \
+  }                                                                 \
   static_assert(true)
 
 /// The same for a pure virtual function. A class that does not override it cannot be instantiated. If it is noexcept, a
 /// default value stands in for the result of an override that fails.
-#define ILK_OVERRIDE_PURE(Result, name, signature, arguments) \
-  Result name signature override { \
-    return ::ilk::detail::run_override<Result, void signature>( \
-        *this, #name, ILK_DETAIL_CALL_OVERRIDE(Result, arguments), nullptr); \
-  } \
+#define ILK_OVERRIDE_PURE(Result, name, signature, arguments)                                                         \
+  Result name signature override {                                                                                    \
+    return ::ilk::detail::run_override<Result, void signature>(*this, #name,                                          \
+                                                               ILK_DETAIL_CALL_OVERRIDE(Result, arguments), nullptr); \
+  }                                                                                                                   \
   ::ilk::detail::PureVirtual ILK_DETAIL_PURE_NAME(__LINE__) { *this, #name }
 
 #define ILK_DETAIL_CALL_OVERRIDE(Result, arguments) \
