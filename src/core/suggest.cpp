@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <ilk/core/error.hpp>
+#include <ilk/core/utf8.hpp>
 
 namespace ilk {
 namespace {
@@ -43,14 +44,15 @@ std::string_view unqualified(std::string_view name) {
 
 std::string in_quotes(std::string_view text) {
   std::string shown = "\"";
-  for (const char c : text.substr(0, longest_shown)) {
-    if (std::iscntrl(static_cast<unsigned char>(c))) {
-      shown += {'\\', 'x', "0123456789abcdef"[c >> 4], "0123456789abcdef"[c & 15]};
-    } else {
-      shown += c;
-    }
+  const std::size_t hidden = text.size() - std::min(text.size(), longest_shown);
+  while (text.size() > hidden) {
+    const auto first = static_cast<unsigned char>(text[0]);
+    const std::size_t length = first < ' ' || first == 0x7f ? 0 : utf8_character_length(text);
+    if (length == 0) shown += {'\\', 'x', "0123456789abcdef"[first >> 4], "0123456789abcdef"[first & 15]};
+    shown += text.substr(0, length);
+    text.remove_prefix(std::max<std::size_t>(length, 1));
   }
-  return shown + (text.size() > longest_shown ? "...\"" : "\"");
+  return shown + (text.empty() ? "\"" : "...\"");
 }
 
 std::string did_you_mean(std::string_view name, std::span<const std::string_view> candidates) {

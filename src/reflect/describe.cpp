@@ -3,6 +3,8 @@
 #include <charconv>
 #include <unordered_set>
 
+#include <ilk/core/utf8.hpp>
+
 #include "reflect/plan.hpp"
 
 namespace ilk {
@@ -17,17 +19,8 @@ std::string address_text(IlkWord address) {
 
 /// The length of the printable UTF-8 character that `text` begins with, or 0.
 std::size_t printable_length(std::string_view text) {
-  const auto byte = [&](std::size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0; };
-  const int first = byte(0);
-  if (first < 0x80) return first >= 0x20 && first != 0x7f;
-  const std::size_t length = first < 0xc2 ? 0 : first < 0xe0 ? 2 : first < 0xf0 ? 3 : first < 0xf5 ? 4 : 0;
-  const int lowest = first == 0xe0 ? 0xa0 : first == 0xf0 ? 0x90 : 0x80;
-  const int highest = first == 0xed ? 0x9f : first == 0xf4 ? 0x8f : 0xbf;
-  if (byte(1) < lowest || byte(1) > highest) return 0;
-  for (std::size_t at = 2; at < length; ++at) {
-    if ((byte(at) & 0xc0) != 0x80) return 0;
-  }
-  return length;
+  const auto first = static_cast<unsigned char>(text[0]);
+  return first < 0x20 || first == 0x7f ? 0 : utf8_character_length(text);
 }
 
 std::string_view unit_suffix(const Type& type) {

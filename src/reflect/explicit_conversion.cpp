@@ -1,8 +1,9 @@
 // Go's conversions, which unlike the implicit ones may change the value.
-#include <bit>
+#include <algorithm>
 #include <cmath>
 #include <complex>
 
+#include <ilk/core/utf8.hpp>
 #include <ilk/reflect/relations.hpp>
 #include <ilk/reflect/values.hpp>
 
@@ -68,18 +69,12 @@ void encode_utf8(IlkWord code, std::string& text) {
 
 /// Takes one code point from the start of `text`. A byte that begins none stands for the replacement character.
 std::uint32_t decode_utf8(std::string_view& text) {
-  const auto first = static_cast<unsigned char>(text[0]);
-  text.remove_prefix(1);
-  if (first < 0x80) return first;
-  const int more = std::countl_one(first) - 1;
-  if (more < 1 || more > 3 || text.size() < static_cast<std::size_t>(more)) return replacement_character;
-  std::uint32_t code = first & (0x3fU >> more);
-  for (const char next : text.substr(0, static_cast<std::size_t>(more))) {
-    if ((next & 0xc0) != 0x80) return replacement_character;
-    code = code << 6 | (next & 0x3f);
-  }
-  if (!is_code_point(code) || continuation_count(code) != more) return replacement_character;
-  text.remove_prefix(static_cast<std::size_t>(more));
+  const std::size_t length = utf8_character_length(text);
+  const std::string_view bytes = text.substr(0, std::max<std::size_t>(length, 1));
+  text.remove_prefix(bytes.size());
+  if (length == 0) return replacement_character;
+  std::uint32_t code = static_cast<unsigned char>(bytes[0]) & (0xffU >> length);
+  for (const char next : bytes.substr(1)) code = code << 6 | (next & 0x3f);
   return code;
 }
 
@@ -165,7 +160,7 @@ Raw cast_explicitly(Raw value, const Type& to) {
     case Conversion::none:
       break;
   }
-  if (to.kind() != Kind::interface) return fail(ErrorKind::wrong_type, {"the types are not convertible"});
+  if (to.kind() != Kind::interface || to.elem()) return fail(ErrorKind::wrong_type, {"the types are not convertible"});
   const DeclaredMethod& missing = *missing_method(value.type(), to);
   return fail(ErrorKind::wrong_type, {"it has no method ", missing.name, " of type ", *missing.type});
 }

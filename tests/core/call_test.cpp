@@ -385,6 +385,11 @@ TEST_F(Call, TurnsAnExceptionIntoAnErrorThatCanRethrowIt) {
   EXPECT_TRUE(fails(module.type("Meters")->create("wide"), ErrorKind::exception, {"invalid_argument"}));
 }
 
+TEST(InQuotes, GivesValidUtf8WhateverTheText) {
+  EXPECT_EQ(ilk::in_quotes("é\n\xff"), R"("é\x0a\xff")");
+  EXPECT_EQ(ilk::in_quotes(std::string(199, 'a') + "éé"), '"' + std::string(199, 'a') + "é...\"");
+}
+
 TEST(AsResult, GivesWhatItsBodyReturnsOrThrows) {
   const ilk::Result<int> busy = ilk::Error(ErrorKind::busy, "locked");
 

@@ -68,7 +68,8 @@ class ILK_API Error {
   Ref<const Object> object_;
 };
 
-/// For messages: a user's text in quotes, with control characters escaped and the end cut off if it is long.
+/// For messages: a user's text in quotes, and cut off if it is long. Control characters, and bytes that are not UTF-8,
+/// are escaped.
 [[nodiscard]] ILK_API std::string in_quotes(std::string_view text);
 
 /// For messages: the words `; did you mean "..."?` with the nearest of `candidates`, or nothing if none is near.

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <string_view>
 
+#include <ilk/core/utf8.hpp>
 #include <ilk/objects/object.hpp>
 
 namespace ilk {
@@ -13,32 +14,6 @@ struct Deallocator {
   void* context = nullptr;
   void (*deallocate)(void* context, const char* bytes, std::size_t size) = nullptr;
 };
-
-/// The offset of the first byte that does not begin a well-formed UTF-8 character, or npos if there is none.
-constexpr std::size_t find_invalid_utf8(std::string_view text) noexcept {
-  for (std::size_t at = 0; at < text.size();) {
-    const auto lead = static_cast<unsigned char>(text[at]);
-    if (lead < 0x80) {
-      const bool begins_ascii_word = !std::is_constant_evaluated() && text.size() - at >= 8 &&
-                                     !(detail::load<std::uint64_t>(text.data() + at) & 0x8080808080808080);
-      at += begins_ascii_word ? 8 : 1;
-      continue;
-    }
-    const std::size_t length = lead < 0xc2 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    if (length == 0 || lead > 0xf4 || length > text.size() - at) return at;
-    // The second byte rules out overlong forms, surrogates and what lies beyond U+10FFFF.
-    unsigned least = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-    unsigned most = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-    for (std::size_t next = 1; next < length; ++next, least = 0x80, most = 0xbf) {
-      const auto byte = static_cast<unsigned char>(text[at + next]);
-      if (byte < least || byte > most) return at;
-    }
-    at += length;
-  }
-  return std::string_view::npos;
-}
-
-constexpr bool is_utf8(std::string_view text) noexcept { return find_invalid_utf8(text) == std::string_view::npos; }
 
 namespace detail {
 
