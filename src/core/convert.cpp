@@ -3,6 +3,7 @@
 
 #include "core/binary.hpp"
 #include "core/immortal.hpp"
+#include "core/lenders.hpp"
 
 namespace ilk::detail {
 namespace {
@@ -177,11 +178,14 @@ Raw explain(const Route& route, Raw from) {
 Raw convert_to_store(Raw from, const Type& to, Temporaries& temporaries) {
   const Route route = find_route(from, {&to, to.is_scalar() ? Passing::value : Passing::const_reference});
   if (!route) return explain(route, from);
-  if (would_dangle(to, from)) {
+  const auto refuse = [&] {
     return fail(ErrorKind::lifetime,
                 {to, " does not own what it refers to, and would dangle once this ", from.type(), " is gone"});
-  }
-  return follow(route, from, temporaries);
+  };
+  if (would_dangle(to, from)) return refuse();
+  const Raw converted = follow(route, from, temporaries);
+  const bool views_temporary = temporaries.values().size() > 1 && has_handle_on_another(temporaries.values());
+  return views_temporary && !converted.failed() ? refuse() : converted;
 }
 
 Raw convert(Raw value, const Type& type, Passing passing, bool borrowed) noexcept {

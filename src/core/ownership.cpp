@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "core/immortal.hpp"
+#include "core/lenders.hpp"
 #include "core/registry.hpp"
 
 namespace ilk::detail {
@@ -116,7 +117,7 @@ Raw share(Raw value, std::shared_ptr<void>& owner) {
   manage_sharing(place.type(), pointer(place.payload), owner);
   if (owner) return place;
   const Object* root = Heap::owner_of(value);
-  if (!root || !contains(root->type(), Heap::address(*root), pointer(place.payload))) {
+  if (!root || !lies_in(*root, pointer(place.payload))) {
     return fail(ErrorKind::lifetime, {"this ", value.type(), " is only borrowed, so its ownership cannot be shared"});
   }
   const Holder* holder = Heap::holder(*root);
@@ -136,7 +137,9 @@ Raw present(Raw place, const Object* owner) {
     return value.failed() || value.type().kind() != Kind::none ? value : null();
   }
   if (!points_to_object(type)) {
-    return type.is_scalar() ? Raw::of(type, Raw::immediate, load_scalar(place)) : borrow(place, owner);
+    if (!type.is_scalar()) return borrow(place, owner);
+    const Raw scalar = Raw::of(type, Raw::immediate, load_scalar(place));
+    return owner && points_to_data(type) ? lend_handle(scalar, *owner) : scalar;
   }
   if (is_shared(type)) return present_shared(place);
   void* target = target_of(place);

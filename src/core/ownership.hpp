@@ -15,6 +15,11 @@ inline bool points_to_object(const Type& type) noexcept {
   return type.kind() == Kind::pointer && is_class(*type.elem());
 }
 
+/// Whether it is a raw pointer to anything else, which they give as it is.
+inline bool points_to_data(const Type& type) noexcept {
+  return type.kind() == Kind::pointer && type.is_scalar() && !is_class(*type.elem());
+}
+
 /// The place of `target`, which the pointer at `place` points to, as its real class.
 Raw pointee_of(Raw place, void* target);
 

@@ -1,3 +1,4 @@
+#include <complex>
 #include <optional>
 #include <span>
 
@@ -87,7 +88,30 @@ std::span<Lid> lids(Crate& crate) { return {crate.lid.get(), 1}; }
 void stack(std::unique_ptr<Lid>, std::unique_ptr<Lid>) {}
 void ship(std::optional<Crate>, std::uint8_t) {}
 
+struct Tape {
+  std::vector<int> cells{7, 8, 9};
+  int* head = cells.data();
+  Tally tally;
+  int* data() { return cells.data(); }
+  std::vector<int>::iterator begin() { return cells.begin(); }
+  std::complex<double> center() const { return {1.5, 2.5}; }
+  std::pair<long, long> bounds() const { return {1L << 20, 1L << 30}; }
+};
+using Cursor = std::vector<int>::iterator;
+int& read(const Cursor& cursor) { return *cursor; }
+Cursor moved(const Cursor& cursor, int by) { return cursor + by; }
+int* after(int* cell) { return cell + 1; }
+const int* last_cell(const std::vector<int>& cells) { return &cells.back(); }
+
 ILK_MODULE(ownership, m) {
+  m.type<Tape>("Tape")
+      .field<&Tape::head>("head")
+      .method<&Tape::data>("data")
+      .method<&Tape::begin>("begin")
+      .method<&Tape::center>("center")
+      .method<&Tape::bounds>("bounds");
+  m.type<Cursor>("Cursor").extension<&ownership::read>("read").extension<&moved>("moved");
+  m.function<&after>("after").function<&last_cell>("last_cell");
   m.type<Lid>("Lid").field<&Lid::size>("size");
   m.type<Crate>("Crate")
       .field<&Crate::lid>("lid")
@@ -180,6 +204,46 @@ TEST_F(Ownership, ASpanResultKeepsItsObjectOrArgumentAlive) {
   ASSERT_EQ(Tally::alive, 5);
   EXPECT_EQ(as<int>(of_object.get("[0].size")), 4);
   EXPECT_EQ(as<int>(of_argument.get("[2].size")), 4);
+}
+
+TEST_F(Ownership, APointerToAScalarKeepsItsObjectAlive) {
+  const ilk::Value of_method = make("Tape").call("data").value();
+  const ilk::Value of_field = make("Tape").get("head").value();
+  const ilk::Value of_pointer = module.call("after", make("Tape").call("data").value()).value();
+  ASSERT_EQ(Tally::alive, 3);
+  EXPECT_EQ(*of_method.as<int*>().value(), 7);
+  EXPECT_EQ(of_field.elem()->as<int>().value(), 7);
+  EXPECT_EQ(*of_pointer.as<const int*>().value(), 8);
+}
+
+TEST_F(Ownership, APointerIntoATemporaryArgumentKeepsItAlive) {
+  const ilk::Value of_expiring = module.call("last_cell", std::vector{1, 2}).value();
+  const ilk::Value of_converted = module.call("last_cell", std::array{3.0, 4.0}).value();
+  const std::vector<std::vector<int>> reusing_freed_memory(4, {0, 0});
+  EXPECT_EQ(*of_expiring.as<const int*>().value(), 2);
+  EXPECT_EQ(*of_converted.as<const int*>().value(), 4);
+}
+
+TEST_F(Ownership, AnIteratorKeepsItsContainerAliveAndNotTheIteratorsBeforeIt) {
+  ilk::Value cursor = make("Tape").call("begin").value();
+  const ilk::WeakRef first = ilk::WeakRef::to(cursor).value();
+  cursor = cursor.call("moved", 2).value();
+  const ilk::Value cell = std::exchange(cursor, {}).call("read").value();
+  ASSERT_EQ(Tally::alive, 1);
+  EXPECT_EQ(cell.as<int>().value(), 9);
+  EXPECT_TRUE(first.is_expired());
+}
+
+TEST_F(Ownership, AResultThatKeepsOthersAliveCanStillBeShared) {
+  const auto cursor = make("Tape").call("begin")->as<std::shared_ptr<Cursor>>().value();
+  ASSERT_EQ(Tally::alive, 1);
+  EXPECT_EQ(**cursor, 7);
+}
+
+TEST_F(Ownership, AResultThatHoldsNoPointerKeepsNothingAlive) {
+  const ilk::Value center = make("Tape").call("center").value();
+  const ilk::Value bounds = make("Tape").call("bounds").value();
+  EXPECT_EQ(Tally::alive, 0);
 }
 
 TEST_F(Ownership, ATemporaryCannotBeBorrowed) {

@@ -195,6 +195,15 @@ TEST_F(Pointers, AViewKeepsWhatWasConvertedForIt) {
   EXPECT_EQ(as<std::string>(module.call("piece_of", std::string_view(long_text)).value().call("text")), long_text);
 }
 
+TEST_F(Pointers, AViewOfATemporaryCannotBeStored) {
+  const std::string first = "first", second = "second";
+  Piece piece(first);
+  EXPECT_TRUE(fails(ilk::View(piece).assign("converted"), ErrorKind::lifetime, {"would dangle"}));
+  EXPECT_EQ(piece.text(), first);
+  ilk::View(piece).assign(second).value();
+  EXPECT_EQ(piece.data, second.data());
+}
+
 TEST_F(Pointers, AnEnumWithAnOrOperatorTakesUnions) {
   EXPECT_EQ(as<int>(module.call("open", 3)), 3);
   EXPECT_TRUE(fails(module.call("open", 4), ErrorKind::out_of_range));

@@ -43,6 +43,10 @@ class Choice {
 /// Whether `create` takes its fields, by position or by name.
 [[nodiscard]] ILK_API bool is_aggregate(const Type& type) noexcept;
 
+/// Whether a value of it may point to memory that it does not own: it has a raw pointer or a view at any depth, or
+/// state that is not described and is large enough to be one.
+[[nodiscard]] ILK_API bool may_hold_pointers(const Type& type);
+
 /// Whether `object_equal` asks the type itself, as it does a C class or a run-time class.
 [[nodiscard]] ILK_API bool has_own_equality(const Type& type) noexcept;
 
