@@ -208,6 +208,7 @@ View Conversion::instance_to(Instance& instance, const Type& type) {
 }
 
 View Conversion::to(PyObject* object, const Type& type) {
+  if (type.kind() == Kind::interface && type.elem()) return to(object, *type.elem());
   const Sort sort = sort_of(object).sort;
   if (sort == Sort::instance) return instance_to(instance_at(object), type);
   if (is_raw_pointer(type) && type.elem() && sort != Sort::none && pointed_cost(object, {&type, Passing::value})) {

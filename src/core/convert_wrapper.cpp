@@ -44,12 +44,27 @@ Raw to_monostate(const Route& route, Raw, Temporaries& temporaries) {
   return state.failed() ? state : to_alternative(route, state, temporaries);
 }
 
+/// What the interface `to` is to hold of `from`, with its reference.
+Raw content_for(const Type& to, Raw from, Temporaries& temporaries) {
+  if (!to.elem()) return own(from);
+  if (from.type() == *to.elem()) return View(from).is_null() ? fail_given_away(from.type()) : own(from);
+  const Raw converted = convert_to_store(from, *to.elem(), temporaries);
+  return converted.failed() ? converted : make_copy(converted);
+}
+
 Raw to_held_value(const Route& route, Raw from, Temporaries& temporaries) {
-  Value held = Value::adopt(own(from));
+  Value held = Value::adopt(content_for(*route.target.type, from, temporaries));
   if (held.raw().failed()) return held.detach();
   Blank blank(*route.target.type);
   ::new (blank.storage()) Value(std::move(held));
   return temporaries.keep(blank.finish());
+}
+
+/// To an interface that holds only its `elem`.
+Route route_to_typed_handle(Raw from, const Type& to, bool allow_user) {
+  if (is_wrapper(from.type())) return {};
+  const Route inner = find_route(from, {to.elem(), Passing::const_reference}, allow_user);
+  return inner ? Route{.step = to_held_value, .rank = inner.rank} : Route::refused(inner.refusal);
 }
 
 /// The alternative that a value converts to best.
@@ -110,6 +125,7 @@ Raw own(Raw value) {
 Route route_to_held_value() { return {.step = to_held_value, .rank = {Rank::user, 64}}; }
 
 Route route_to_wrapper(Raw from, const Type& to, bool allow_user) {
+  if (to.kind() == Kind::interface && to.elem()) return route_to_typed_handle(from, to, allow_user);
   if (to.kind() == Kind::interface) return TypeState::of(to).slots->route_to ? Route{} : route_to_held_value();
   if (to.kind() == Kind::optional && from.type() == type_of<std::nullptr_t>())
     return {.step = to_empty, .rank = {Rank::extension}};

@@ -169,7 +169,8 @@ bool find_pointers(const Type& type, std::vector<const Type*>& seen) {
   seen.push_back(&type);
   const auto holds = [&](const Type* part) { return part && find_pointers(*part, seen); };
   if (!is_class(type))
-    return holds(type.elem()) || holds(type.key()) || std::ranges::any_of(type.alternatives(), holds, &PassedType::type);
+    return holds(type.elem()) || holds(type.key()) ||
+           std::ranges::any_of(type.alternatives(), holds, &PassedType::type);
   return std::ranges::any_of(
       type.fields(), [&](const Member* field) { return field->kind() == MemberKind::field && holds(&field->type()); });
 }

@@ -39,12 +39,16 @@ class Identity {
   explicit Identity(const IlkTypeRecord& record) : key_(key_info(record)) {
     if (const IlkShape* shape = record.shape) {
       for (const IlkTypeUse& part : std::span(shape->parts, shape->part_count)) parts_.push_back(passed_type(part));
+      if (shape->kind == ILK_KIND_INTERFACE && shape->operations) {
+        const void* content = static_cast<const IlkInterfaceOperations*>(shape->operations)->content_type();
+        parts_.push_back({static_cast<const Type*>(content), Passing::value});
+      }
       structure_ = {static_cast<Kind>(shape->kind),
                     shape->flags,
                     shape->name,
                     shape->length,
                     parts_,
-                    !parts_.empty() && shape->kind != ILK_KIND_FUNC && shape->parts[0].is_const,
+                    shape->part_count != 0 && shape->kind != ILK_KIND_FUNC && shape->parts[0].is_const,
                     shape->operations,
                     shape->parts};
     }

@@ -44,6 +44,7 @@ Form form_of(const Type& type) {
     case Kind::variant:
       return Form::variant;
     case Kind::interface:
+      if (type.elem()) return Form::pointer;
       return underlying_type(type) == type_of<Value>() ? Form::any : Form::interface;
     case Kind::structure:
       return is_tuple(type) ? Form::tuple : Form::record;

@@ -161,7 +161,7 @@ class Migrator final : public Copier {
     if (to.kind() == Kind::func && from.kind() == Kind::func) return carry_function(target, source);
     if (to.is_scalar() && from.is_scalar()) return store_scalar(target, source, nullptr);
     if (is_class(to) && is_class(from)) return carry_fields(target, source);
-    if (to == from || (to.kind() == Kind::interface && from.kind() == Kind::interface))
+    if (to == from || (to.kind() == Kind::interface && from.kind() == Kind::interface && !to.elem()))
       return Copier::fill(target, source);
     if (is_choice(to) || is_choice(from)) return carry_choice(target, source);
     if (is_plain_data(from) && is_plain_data(to)) return convert_whole(target, source);

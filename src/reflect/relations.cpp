@@ -79,6 +79,7 @@ bool has_untyped_method(const Type& type, std::string_view name) {
 }
 
 bool has_methods_of(const Type& type, const Type& interface) {
+  if (interface.elem()) return type == *interface.elem() || type == interface;
   const Composed* wanted = composed_of(interface);
   if (!wanted || wanted->methods.empty()) return true;
   const auto is_this = [&](const Implementer& each) { return each.id == type.id(); };
@@ -166,7 +167,8 @@ Route route_to_composed(Raw from, const Type& to) {
   const bool is_null = type == type_of<std::nullptr_t>();
   if (is_directly_assignable(type, to))
     return {.step = as_same_bytes, .rank = {Rank::conversion}, .in_place = !(from.tag & Raw::immediate)};
-  if (to.kind() == Kind::interface) return is_null || has_methods_of(type, to) ? route_to_held_value() : Route{};
+  if (to.kind() == Kind::interface && !to.elem())
+    return is_null || has_methods_of(type, to) ? route_to_held_value() : Route{};
   if (is_counted(type, Kind::func) && is_counted(to, Kind::func)) {
     Route route = route_to_function(from, to);
     if (route) route.step = from_copy_of_func;

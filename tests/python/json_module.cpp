@@ -26,6 +26,13 @@ struct Crate {
   ilk::Value content;
 };
 
+struct Label {
+  ilk::String title;
+  ilk::Data stamp;
+  ilk::Array items;
+  ilk::Dict notes;
+};
+
 static ilk::Value goblin_class() {
   static const ilk::Class goblin =
       ilk::make_class("JsonGoblin", {}, {ilk::slots({{"hp", ilk::type_of<int>()}, "__dict__"})}).value();
@@ -41,5 +48,10 @@ ILK_MODULE(json, m) {
   m.type<Barn>("farm::Barn").field<&Barn::name>("name").field<&Barn::hens>("hens").field<&Barn::feed>("feed");
   m.type<Lead>("farm::Lead").field<&Lead::hen>("hen");
   m.type<Crate>("farm::Crate").field<&Crate::content>("content");
+  m.type<Label>("farm::Label")
+      .field<&Label::title>("title")
+      .field<&Label::stamp>("stamp")
+      .field<&Label::items>("items")
+      .field<&Label::notes>("notes");
   m.function<&goblin_class>("farm::goblin_class");
 }

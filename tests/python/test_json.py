@@ -108,3 +108,18 @@ def test_a_python_subclass_keeps_its_class_and_attributes(farm, monkeypatch):
         ilk.to_json(pet)
     back = pickle.loads(pickle.dumps(pet))
     assert (type(back), back.name, back.tricks) == (pet_class, "Ada", ["sit"])
+
+
+def test_fields_that_are_ilk_strings_and_collections_are_set_and_stored(farm):
+    label = farm.Label(title="eggs", stamp=b"\x01\x02", items=[1, "two"])
+    label.notes = {"kg": 3}
+    text = '{"title":"eggs","stamp":"AQI=","items":[1,"two"],"notes":{"kg":3}}'
+    assert ilk.to_json(label) == ilk.to_json(ilk.from_json(farm.Label, text)) == text
+    with ilk.Database(":memory:") as db:
+        db.create_table("labels", farm.Label)
+        db.insert("labels", label)
+        assert ilk.to_json(db.query(farm.Label, "SELECT * FROM labels")[0]) == text
+    with pytest.raises(TypeError, match=r"expected ilk::Array"):
+        label.items = 1
+    with pytest.raises(ilk.FormatError, match="/title: expected ilk::String, got null"):
+        ilk.from_json(farm.Label, '{"title": null}')

@@ -135,7 +135,8 @@ class alignas(detail::Raw::flags + 1) Type : public Object {
     return static_cast<const Operations*>(operations_table());
   }
 
-  /// What a pointer points to, what a container or an optional holds, or an enum's underlying type; else null.
+  /// What a pointer points to, what a container or an optional holds, or an enum's underlying type. For an interface
+  /// that always holds one type, as an ilk::Array field does, that type. Else null.
   [[nodiscard]] const Type* elem() const noexcept { return elem_; }
   /// Whether that element is const.
   [[nodiscard]] ILK_API bool is_elem_const() const noexcept;

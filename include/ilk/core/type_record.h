@@ -165,7 +165,7 @@ enum IlkShapeFlags {
  *   optional, variant  the alternatives           IlkChoiceOperations
  *   struct             the fields of a tuple      IlkTupleOperations
  *   func               results, then parameters   IlkFunctionOperations
- *   interface          none                       none, as it is an ilk::Value
+ *   interface          none                       IlkInterfaceOperations; none if its ilk::Value may hold anything
  *   a number           none                       IlkTimeUnit, for a duration or an instant */
 typedef struct IlkShape {
   uint32_t kind;
@@ -258,6 +258,11 @@ struct IlkTupleOperations {
   size_t size;
   size_t (*offset)(const IlkTupleOperations* self, size_t field);
 };
+
+typedef struct IlkInterfaceOperations {
+  size_t size;
+  const void* (*content_type)(void); /* The Type of the object that it always holds. */
+} IlkInterfaceOperations;
 
 /* A counted run-time callable. It is the `self` of its own `call`. */
 typedef struct IlkBridge IlkBridge;

@@ -8,6 +8,11 @@
 
 namespace ilk {
 
+class Array;
+class Data;
+class Dict;
+class String;
+
 /// The Object for any value. A counted value gives its own, unless the handle alone is read-only: that gives a
 /// read-only Object which keeps the first alive. A scalar that the handle holds is boxed, read-only. A borrow is held,
 /// and must outlive the result. Void gives one immortal Object. Fails only for want of memory.
@@ -93,6 +98,16 @@ class TypedValue : public Value {
     raw_.locate(address);
     return *reinterpret_cast<const State*>(address);
   }
+};
+
+/// As a field, an element or a parameter, a typed handle is an interface that always holds an object of its type.
+template <class T>
+  requires(std::is_same_v<T, Array> || std::is_same_v<T, Data> || std::is_same_v<T, Dict> || std::is_same_v<T, String>)
+struct ILK_LOCAL Adapter<T> {
+  static const void* content_type() { return &T::class_type(); }
+
+  static constexpr IlkInterfaceOperations operations{sizeof(IlkInterfaceOperations), &content_type};
+  static constexpr IlkShape shape{ILK_KIND_INTERFACE, 0, nullptr, 0, 0, nullptr, &operations};
 };
 
 }  // namespace detail
