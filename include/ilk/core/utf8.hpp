@@ -26,9 +26,12 @@ constexpr std::size_t utf8_character_length(std::string_view text) noexcept {
 /// The offset of the first byte that does not begin a well-formed character, or npos if there is none.
 constexpr std::size_t find_invalid_utf8(std::string_view text) noexcept {
   for (std::string_view rest = text; !rest.empty();) {
-    const bool is_ascii_word = !std::is_constant_evaluated() && rest.size() >= 8 &&
-                               !(detail::load<std::uint64_t>(rest.data()) & 0x8080808080808080);
-    const std::size_t length = is_ascii_word ? 8 : utf8_character_length(rest);
+    if (!std::is_constant_evaluated() && rest.size() >= 8 &&
+        !(detail::load<std::uint64_t>(rest.data()) & 0x8080808080808080)) {
+      rest.remove_prefix(8);  // All ASCII.
+      continue;
+    }
+    const std::size_t length = utf8_character_length(rest);
     if (length == 0) return text.size() - rest.size();
     rest.remove_prefix(length);
   }
