@@ -8,6 +8,16 @@ namespace ilk::detail {
 inline bool is_sequence(const Type& type) noexcept { return type.kind() == Kind::array || type.kind() == Kind::slice; }
 inline bool is_keyed(const Type& type) noexcept { return type.kind() == Kind::map || type.kind() == Kind::set; }
 
+/// Whether it is an array, or a slice whose elements lie side by side.
+inline bool is_contiguous(const Type& type) noexcept {
+  return type.kind() == Kind::array || (type.kind() == Kind::slice && operations_of<IlkSequenceOperations>(type).data);
+}
+
+/// The element of a pass at `position`, for a caller that asks for each position in turn.
+inline Raw element_in_turn(Pass& pass, std::size_t position) noexcept {
+  return pass.stride != 0 ? Raw{pass.first.tag, pass.first.payload + position * pass.stride} : next_element(pass);
+}
+
 /// Of the container or the string at `place`.
 std::size_t length_of(Raw place);
 

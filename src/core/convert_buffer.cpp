@@ -3,6 +3,7 @@
 
 #include <ilk/core/region.hpp>
 
+#include "core/bits.hpp"
 #include "core/container.hpp"
 #include "core/extent.hpp"
 #include "core/ownership.hpp"
@@ -12,10 +13,6 @@ namespace {
 
 /// A char, an int8, a uint8 or a std::byte. A buffer of one serves as a buffer of another.
 bool is_byte(const Type& type) { return type.size() == 1 && (is_integer(type.kind()) || type.name() == "std::byte"); }
-
-bool is_contiguous(const Type& type) {
-  return type.kind() == Kind::array || (type.kind() == Kind::slice && operations_of<IlkSequenceOperations>(type).data);
-}
 
 bool is_const_target(const Type& pointer) { return pointer.kind() == Kind::string || pointer.is_elem_const(); }
 
@@ -93,8 +90,7 @@ Raw to_converted_array(const Route& route, Raw from, Temporaries& temporaries) {
   if (const Raw started = start_pass(from, pass); started.failed()) return started;
   ConvertedArray array(*route.target.type->elem(), pass.length);
   for (std::size_t position = 0; position < pass.length; ++position) {
-    const Raw added = array.add(pass.stride != 0 ? Raw{pass.first.tag, pass.first.payload + position * pass.stride}
-                                                 : next_element(pass));
+    const Raw added = array.add(element_in_turn(pass, position));
     if (added.failed()) return within(added, {"element ", position, ": "}, "[" + std::to_string(position) + "]");
   }
   const void* data = pass.length != 0 ? array.data() : nullptr;
@@ -130,9 +126,7 @@ std::optional<std::size_t> room_in(Raw given, const Type& pointer_type, std::siz
 std::size_t count_in(const Parameter& parameter, IlkWord argument) {
   const bool is_direct = parameter.passing == Passing::value && !is_raw_pointer(parameter);
   const Type& type = is_raw_pointer(parameter) ? target_type(*parameter.type) : *parameter.type;
-  const IlkWord bits = is_direct || argument == 0 ? argument : load_scalar(pointer(argument), type.size());
-  const std::size_t unused = 64 - 8 * type.size();
-  return is_signed(type) ? static_cast<std::size_t>(static_cast<std::int64_t>(bits << unused) >> unused) : bits;
+  return widened(Raw::of(type, is_direct || argument == 0 ? Raw::immediate : 0, argument));
 }
 
 }  // namespace

@@ -43,9 +43,7 @@ Raw element_by_element(const Route& route, Raw from, Temporaries& temporaries) {
   if (const Raw checked = check_length(pass.container, *route.target.type); checked.failed()) return checked;
   const Raw target = temporaries.keep(make_default(*route.target.type));
   for (std::size_t position = 0; position < pass.length && !target.failed(); ++position) {
-    const Raw element =
-        pass.stride != 0 ? Raw{pass.first.tag, pass.first.payload + position * pass.stride} : next_element(pass);
-    const Raw added = add_element(target, position, pass, element);
+    const Raw added = add_element(target, position, pass, element_in_turn(pass, position));
     if (added.failed()) return within(added, {"element ", position, ": "}, "[" + std::to_string(position) + "]");
   }
   return target;
@@ -85,9 +83,7 @@ Raw as_span(const Route& route, Raw from, Temporaries& temporaries) {
 
 Route route_to_span(Raw from, const Type& to) {
   const Type& type = from.type();
-  const bool is_contiguous =
-      type.kind() == Kind::array || (type.kind() == Kind::slice && operations_of<IlkSequenceOperations>(type).data);
-  if (!is_contiguous || type.elem() != to.elem()) return {};
+  if (!is_contiguous(type) || type.elem() != to.elem()) return {};
   if (!to.is_elem_const() && (type.is_elem_const() || (from.tag & Raw::read_only)))
     return Route::refused(Route::Refusal::read_only);
   return {.step = as_span,

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <complex>
 
-#include "core/convert.hpp"
+#include "core/bits.hpp"
 
 namespace ilk::detail {
 namespace {
@@ -28,9 +28,8 @@ Bounds bounds_of(const Type& type) {
 }
 
 Integer integer_at(Raw place) {
-  const IlkWord bits = load_scalar(place);
-  const std::size_t unused = 64 - 8 * place.type().size();
-  return is_signed(place.type()) ? Integer{static_cast<std::int64_t>(bits << unused) >> unused} : Integer{bits};
+  const IlkWord bits = widened(place);
+  return is_signed(place.type()) ? Integer{static_cast<std::int64_t>(bits)} : Integer{bits};
 }
 
 double real_at(Raw place) {
@@ -67,7 +66,7 @@ Raw to_integer(const Route& route, Raw from, Temporaries&) {
     integer = integer_at(place);
   }
   if (integer < bounds.low || integer > bounds.high) return fail_outside(type, bounds, place);
-  return Raw::of(type, Raw::immediate, static_cast<IlkWord>(integer) & (~IlkWord{0} >> (64 - 8 * type.size())));
+  return wrapped(static_cast<IlkWord>(integer), type);
 }
 
 template <class Real>
@@ -100,9 +99,7 @@ template <class From, class To>
 Raw widen(const Route& route, Raw from, Temporaries&) {
   Raw place = place_of(from);
   if (place.failed()) return place;
-  From number;
-  std::memcpy(&number, bytes_of(place), sizeof number);
-  return Raw::of(*route.target.type, Raw::immediate, to_word(static_cast<To>(number)));
+  return Raw::of(*route.target.type, Raw::immediate, to_word(static_cast<To>(load<From>(bytes_of(place)))));
 }
 
 Route::Step step_to_widen(Kind from, Kind to) {
@@ -164,7 +161,7 @@ Raw rescale(const Route& route, Raw from, Temporaries& temporaries) {
     return fail(ErrorKind::out_of_range,
                 {text_of_number(place), " as ", place.type(), " cannot be held exactly as ", type});
   }
-  return Raw::of(type, Raw::immediate, static_cast<IlkWord>(scaled / per) & (~IlkWord{0} >> (64 - 8 * type.size())));
+  return wrapped(static_cast<IlkWord>(scaled / per), type);
 }
 
 /// Whether `value` is an enumerator or a union of some of them. Those that simply count up are no flags, unless the

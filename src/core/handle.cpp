@@ -38,6 +38,14 @@ Raw cast(Raw value, const Type& to) {
 
 }  // namespace
 
+Raw indirect(Raw value) {
+  if (value.type().kind() != Kind::pointer && !is_wrapper(value.type())) return Value(View(value)).detach();
+  const Raw target = detach(View(value).elem());
+  if (target.failed()) return target;
+  return target.tag & (Raw::counted | Raw::immediate) ? Value(View(target)).detach()
+                                                      : borrow(target, Heap::owner_of(value));
+}
+
 Raw open_up(Raw value, std::string_view name) {
   constexpr int max_hops = 100;
   Value at(View{value});
@@ -45,10 +53,8 @@ Raw open_up(Raw value, std::string_view name) {
   for (int hops = 0; (at.kind() == Kind::pointer || is_wrapper(at.type())) && !at.type().find_member(name); ++hops) {
     if (hops == max_hops)
       return fail(ErrorKind::out_of_range, {"this ", value.type(), " still leads to a pointer after 100 steps"});
-    const Result<View> target = at.elem();
-    if (!target) return detach(target);
-    const bool stands_alone = target->raw().tag & (Raw::counted | Raw::immediate);
-    at = stands_alone ? Value(*target) : Value::adopt(borrow(target->raw(), Heap::owner_of(at.raw())));
+    at = Value::adopt(indirect(at.raw()));
+    if (at.raw().failed()) break;
   }
   return at.detach();
 }

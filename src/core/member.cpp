@@ -1,6 +1,7 @@
 // The slots of each kind of member.
 #include <array>
 
+#include "core/bits.hpp"
 #include "core/call.hpp"
 #include "core/function.hpp"
 #include "core/ownership.hpp"
@@ -56,35 +57,6 @@ Raw find_place(const Member& member, Raw self) {
   return Raw::of(*declaration.type, read_only | (owner.tag & Raw::read_only), owner.payload + declaration.value);
 }
 
-/// The bytes that a bit-field touches, and no others: another thread may be using those.
-class Bits {
- public:
-  Bits(const Declaration& field, Raw place) : field_(field), bytes_(pointer(place.payload)) {
-    std::memcpy(&bits_, bytes_, size());
-  }
-
-  [[nodiscard]] IlkWord read() const {
-    const unsigned unused = 64 - field_.bit_width;
-    const IlkWord top = static_cast<IlkWord>(bits_ >> field_.first_bit) << unused;
-    const IlkWord value =
-        is_signed(*field_.type) ? static_cast<IlkWord>(static_cast<std::int64_t>(top) >> unused) : top >> unused;
-    return value & (~IlkWord{0} >> (64 - 8 * field_.type->size()));
-  }
-
-  void write(IlkWord value) {
-    const __uint128_t mask = ((__uint128_t{1} << field_.bit_width) - 1) << field_.first_bit;
-    bits_ = (bits_ & ~mask) | ((__uint128_t{value} << field_.first_bit) & mask);
-    std::memcpy(bytes_, &bits_, size());
-  }
-
- private:
-  [[nodiscard]] std::size_t size() const { return (field_.first_bit + field_.bit_width + 7U) / 8; }
-
-  const Declaration& field_;
-  void* bytes_;
-  __uint128_t bits_ = 0;
-};
-
 Raw store(const Declaration& declaration, Raw place, Raw value) {
   if (!declaration.type->is_scalar()) return assign(place, value);
   Temporaries temporaries;
@@ -93,7 +65,7 @@ Raw store(const Declaration& declaration, Raw place, Raw value) {
   if (const Raw checked = check_range(scalar, *declaration.metadata); checked.failed()) return checked;
   if (declaration.bit_width == 0) return assign_from(pointer(place.payload), scalar);
   const Raw checked = check_width(scalar, declaration.bit_width);
-  if (!checked.failed()) Bits(declaration, place).write(scalar.payload);
+  if (!checked.failed()) write_bit_field(declaration, pointer(place.payload), scalar.payload);
   return checked;
 }
 
@@ -106,7 +78,8 @@ Raw get_data(const Member& member, Raw self) {
   const Declaration& declaration = declared(member);
   const Raw place = find_place(member, self);
   if (place.failed()) return place;
-  if (declaration.bit_width != 0) return Raw::of(*declaration.type, Raw::immediate, Bits(declaration, place).read());
+  if (declaration.bit_width != 0)
+    return Raw::of(*declaration.type, Raw::immediate, read_bit_field(declaration, pointer(place.payload)));
   return present(place, declaration.is_static ? nullptr : Heap::owner_of(self));
 }
 

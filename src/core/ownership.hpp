@@ -42,6 +42,9 @@ Raw share(Raw value, std::shared_ptr<void>& owner);
 /// What the optional, variant or interface holds; void if nothing. An interface's is counted, but not retained.
 Raw content_of(Raw wrapper);
 
+/// `value` itself, or what it leads to if it is a pointer or holds another. It keeps its owner alive.
+Raw indirect(Raw value);
+
 /// Follows pointers and opens wrappers until it comes to some other value, or to one with the member `name`.
 /// The result keeps what it lies in alive.
 Raw open_up(Raw value, std::string_view name = {});

@@ -1,6 +1,7 @@
 // Turning a scope's records into declarations, and merging them with those of earlier descriptions.
 #include <algorithm>
 
+#include "core/bits.hpp"
 #include "core/convert.hpp"
 #include "describe/recording.hpp"
 
@@ -126,9 +127,8 @@ class Declarer {
     contents_.enumerators.clear();
     for (const Declaration& each : contents_.declarations) {
       if (each.kind != MemberKind::constant || each.type != contents_.type) continue;
-      const std::size_t unused = is_signed(*each.type) ? 64 - 8 * each.type->size() : 0;
-      contents_.enumerators.push_back(
-          {each.name.text(), static_cast<std::int64_t>(each.value << unused) >> unused, each.metadata});
+      const IlkWord value = widened(Raw::of(*each.type, Raw::immediate, each.value));
+      contents_.enumerators.push_back({each.name.text(), static_cast<std::int64_t>(value), each.metadata});
     }
   }
 

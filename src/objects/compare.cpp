@@ -5,6 +5,7 @@
 #include <limits>
 #include <map>
 
+#include "core/bits.hpp"
 #include "core/registry.hpp"
 #include "objects/internal.hpp"
 
@@ -91,10 +92,7 @@ ExactNumber exact_number(Raw value) {
   const auto of_signed = [](std::int64_t number) {
     return ExactNumber{number < 0 ? ExactNumber::negative : ExactNumber::natural, static_cast<std::uint64_t>(number)};
   };
-  if (is_signed_integer(type.kind())) {
-    const std::size_t unused = 64 - 8 * type.size();
-    return of_signed(static_cast<std::int64_t>(bits << unused) >> unused);
-  }
+  if (is_signed_integer(type.kind())) return of_signed(static_cast<std::int64_t>(widened(place_of(value))));
   if (is_integer(type.kind())) return {ExactNumber::natural, bits};
   double real = type.kind() == Kind::float32 ? from_word<float>(bits) : from_word<double>(bits);
   if (std::isnan(real)) real = std::numeric_limits<double>::quiet_NaN();

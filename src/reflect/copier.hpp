@@ -79,6 +79,12 @@ class Copier {
     std::size_t end_link = 0;
   };
 
+  static Value owned(Raw counted) { return Value::adopt(checked(counted)); }
+  static Raw writable_place(const Handle& value) { return Raw::of(value.type(), 0, word(value.address())); }
+  static Raw expiring(const Value& value) { return Raw::of(value.type(), Raw::movable, word(value.address())); }
+  /// Moves `value` to `target`, even if its type cannot be assigned.
+  static void replace_with(void* target, const Value& value);
+
   void run(const Task& task);
   void run_fill(const Task& task) { fill(task.target, task.source); }
   Value copy_of(Raw place, const Type& type);
@@ -102,8 +108,5 @@ class Copier {
   std::vector<Value> kept_;                      // The parts of entries.
   std::vector<Raw> links_;  // The places in the copy that keep other parts of it alive, oldest first.
 };
-
-/// Stores the low bits of `scalar` in the bit-field whose first byte is at `address`.
-void write_bit_field(const Declaration& field, void* address, IlkWord scalar);
 
 }  // namespace ilk::detail

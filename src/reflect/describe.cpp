@@ -139,9 +139,10 @@ class Describer {
   }
 
   static std::string enum_text(Raw place) {
-    const IlkWord bits = load_scalar(place), mask = ~IlkWord{0} >> (64 - 8 * place.type().size());
+    const IlkWord bits = load_scalar(place);
     for (const Enumerator& enumerator : place.type().enumerators()) {
-      if ((static_cast<IlkWord>(enumerator.value) & mask) == bits) return std::string(enumerator.name);
+      if (wrapped(static_cast<IlkWord>(enumerator.value), place.type()).payload == bits)
+        return std::string(enumerator.name);
     }
     return text_of_number(Raw::of(*place.type().elem(), Raw::immediate, bits));
   }
@@ -227,7 +228,7 @@ class Describer {
     const std::size_t shown =
         depth_ >= options_.max_depth ? 0 : std::min({pass.length, options_.max_elements, options_.max_length});
     for (std::size_t at = 0; at < shown; ++at) {
-      const Raw element = pass.stride ? Raw{pass.first.tag, pass.first.payload + at * pass.stride} : next_element(pass);
+      const Raw element = element_in_turn(pass, at);
       separate();
       if (type.kind() == Kind::map) add(pass.key), add_text(": ");
       add(element);

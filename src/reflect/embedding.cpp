@@ -4,6 +4,8 @@
 
 #include <ilk/reflect/queries.hpp>
 
+#include "core/immortal.hpp"
+
 namespace ilk::detail {
 namespace {
 
@@ -28,7 +30,7 @@ class EmbeddingSearch {
     const Type& type = *embedded.owner;
     if (with_methods_) search_methods(embedded);
     std::size_t position = 0;
-    for (const DeclaredField& field : declared_fields(type)) {
+    for (const DeclaredField& field : DeclaredFields(type)) {
       Selection selection = embedded;
       selection.name = field.name;
       selection.index.push_back(position++);
@@ -94,14 +96,9 @@ class EmbeddingSearch {
   std::unordered_map<std::string_view, std::size_t> position_of_name_;
 };
 
-}  // namespace
-
-std::vector<DeclaredField> declared_fields(const Type& type) {
-  if (type.kind() != Kind::structure) return {};
-  const Type& underlying = underlying_type(type);
-  if (const Composed* composed = composed_of(underlying)) return composed->fields;
+std::vector<DeclaredField> list_compiled_fields(const Type& type) {
   std::vector<DeclaredField> fields;
-  for (const Base& base : underlying.bases()) {
+  for (const Base& base : underlying_type(type).bases()) {
     const std::size_t offset = base.is_virtual() ? 0 : static_cast<std::size_t>(base.offset);
     fields.push_back({short_name(*base.type), base.type, {}, offset, true, true, nullptr, true, base.upcast});
   }
@@ -112,6 +109,32 @@ std::vector<DeclaredField> declared_fields(const Type& type) {
         {member->name(), &member->type(), tag && tag->text ? tag->text : "", member->offset(), false, true, member});
   }
   return fields;
+}
+
+/// A later description gives a type another table, and so another of these.
+struct KnownFields {
+  const Table* table;
+  std::span<const DeclaredField> fields;
+
+  [[nodiscard]] std::uint64_t hash() const { return table->contents->type->id(); }
+};
+
+constinit AppendOnlyMap<KnownFields> known_fields;
+
+}  // namespace
+
+DeclaredFields::DeclaredFields(const Type& type) { span::operator=(find(type)); }
+
+std::span<const DeclaredField> DeclaredFields::find(const Type& type) {
+  if (type.kind() != Kind::structure) return {};
+  if (const Composed* composed = composed_of(underlying_type(type))) return composed->fields;
+  if (type.is_run_time_class()) return own_ = list_compiled_fields(type);
+  const auto is_current = [&](const KnownFields& known) { return known.table == &type.table(); };
+  if (const KnownFields* known = known_fields.find(type.id(), is_current)) return known->fields;
+  const auto lock = lock_registry();
+  const auto& made = make_immortal<KnownFields>(&table_of(type), copy_items<DeclaredField>(list_compiled_fields(type)));
+  known_fields.insert(made);
+  return made.fields;
 }
 
 std::vector<Selection> selections_of(const Type& type, bool with_methods) {
@@ -137,20 +160,12 @@ Result<std::vector<DeclaredField>> way_along(const Type& type, std::span<const s
   for (const std::size_t position : index) {
     const Type& owner = way.empty() ? type : embedded_target(*way.back().type);
     if (owner.kind() != Kind::structure) return rejection(ErrorKind::wrong_type, {"expected a struct, got ", owner});
-    const std::vector<DeclaredField> fields = declared_fields(owner);
+    const DeclaredFields fields(owner);
     if (position >= fields.size())
       return rejection(ErrorKind::out_of_range, {owner, " has no field ", position, ", as it has ", fields.size()});
     way.push_back(fields[position]);
   }
   return way;
-}
-
-Raw indirect(Raw value) {
-  if (value.type().kind() != Kind::pointer && !is_wrapper(value.type())) return Value(View(value)).detach();
-  const Raw target = detach(View(value).elem());
-  if (target.failed()) return target;
-  return target.tag & (Raw::counted | Raw::immediate) ? Value(View(target)).detach()
-                                                      : borrow(target, Heap::owner_of(value));
 }
 
 Raw descend(Raw value, std::span<const DeclaredField> way, bool goes_on) {

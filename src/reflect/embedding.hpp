@@ -1,12 +1,23 @@
 // Go's embedding rule: which field or method a name selects.
 #pragma once
 
+#include "core/ownership.hpp"
 #include "reflect/composed.hpp"
 
 namespace ilk::detail {
 
 /// The fields that a struct itself declares; for a compiled class, its bases and then its own. Empty for other kinds.
-std::vector<DeclaredField> declared_fields(const Type& type);
+class DeclaredFields : public std::span<const DeclaredField> {
+ public:
+  explicit DeclaredFields(const Type& type);
+  DeclaredFields(const DeclaredFields&) = delete;
+  DeclaredFields& operator=(const DeclaredFields&) = delete;
+
+ private:
+  std::span<const DeclaredField> find(const Type& type);
+
+  std::vector<DeclaredField> own_;  // Of a run-time class. Any other type's are kept for ever.
+};
 
 /// A field, a composed method or another compiled member, at the least depth of embedding that has its name.
 struct Selection {
@@ -51,8 +62,5 @@ Result<std::vector<DeclaredField>> way_along(const Type& type, std::span<const s
 /// The value that the fields of `way` lead to from `value`, in place. It keeps its owner alive. `goes_on` says that
 /// the last field too is only passed through.
 Raw descend(Raw value, std::span<const DeclaredField> way, bool goes_on = false);
-
-/// `value` itself, or what it leads to if it is a pointer or holds another. It keeps its owner alive.
-Raw indirect(Raw value);
 
 }  // namespace ilk::detail

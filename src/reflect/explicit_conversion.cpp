@@ -7,6 +7,7 @@
 #include <ilk/reflect/relations.hpp>
 #include <ilk/reflect/values.hpp>
 
+#include "core/bits.hpp"
 #include "core/ownership.hpp"
 #include "reflect/relations.hpp"
 
@@ -15,17 +16,6 @@ namespace detail {
 namespace {
 
 constexpr std::uint32_t replacement_character = 0xfffd;
-
-/// The integer at `place`, with its sign carried up through 64 bits.
-IlkWord widened(Raw place) {
-  const std::size_t unused = 64 - 8 * place.type().size();
-  const IlkWord bits = load_scalar(place);
-  return is_signed(place.type()) ? static_cast<IlkWord>(static_cast<std::int64_t>(bits << unused) >> unused) : bits;
-}
-
-Raw wrapped(IlkWord bits, const Type& to) {
-  return Raw::of(to, Raw::immediate, bits & (~IlkWord{0} >> (64 - 8 * to.size())));
-}
 
 template <class Number>
 Raw rounded(Number number, const Type& to) {

@@ -277,16 +277,6 @@ IlkWord function_identity(Raw place) {
   return static_cast<const Value*>(pointer(place.payload))->raw().payload;
 }
 
-IlkWord read_bit_field(const Declaration& field, const void* address) {
-  __uint128_t bits = 0;
-  std::memcpy(&bits, address, (field.first_bit + field.bit_width + 7U) / 8);
-  const unsigned unused = 64 - field.bit_width;
-  const IlkWord top = static_cast<IlkWord>(bits >> field.first_bit) << unused;
-  const IlkWord value =
-      is_signed(*field.type) ? static_cast<IlkWord>(static_cast<std::int64_t>(top) >> unused) : top >> unused;
-  return value & (~IlkWord{0} >> (64 - 8 * field.type->size()));
-}
-
 Raw within_field(Raw failure, std::string_view verb, const Declaration* field) {
   if (!field) return failure;
   return within(failure, {"cannot ", verb, " ", *field->owner, "::", field->name.text(), ": "}, field->name.text());

@@ -5,6 +5,7 @@
 
 #include <ilk/reflect/algorithms.hpp>
 
+#include "core/bits.hpp"
 #include "core/container.hpp"
 #include "core/ownership.hpp"
 
@@ -150,9 +151,6 @@ Referent viewed_by(Raw place);
 
 /// What a function is known by. 0 for a null one.
 IlkWord function_identity(Raw place);
-
-/// The bits of the bit-field whose first byte is at `address`, as a scalar of its type.
-IlkWord read_bit_field(const Declaration& field, const void* address);
 
 /// Whether it is a std::string, a string_view, a C string or a char array.
 inline bool is_native_text(const Type& type) noexcept {

@@ -182,7 +182,7 @@ std::optional<std::string> tag_value(std::string_view tag, std::string_view key)
 Result<std::size_t> field_count(const Type& type) noexcept {
   return guarded([&]() -> Result<std::size_t> {
     if (type.kind() != Kind::structure) return not_a("a struct", type);
-    return detail::declared_fields(type).size();
+    return detail::DeclaredFields(type).size();
   });
 }
 
@@ -197,9 +197,13 @@ Result<StructField> field_at(const Type& type, std::span<const std::size_t> inde
 }
 
 Result<StructField> field_by_name(const Type& type, std::string_view name) noexcept {
-  Result<StructField> found = field_matching(type, [&](std::string_view each) { return each == name; });
-  if (found || found.error().kind() != ErrorKind::no_such_member) return found;
   return guarded([&]() -> Result<StructField> {
+    // A field of the struct's own hides all that are promoted, so it needs no search.
+    const detail::DeclaredFields own(type);
+    if (std::ranges::count(own, name, &detail::DeclaredField::name) == 1)
+      return field_at(type, std::ranges::find(own, name, &detail::DeclaredField::name) - own.begin());
+    Result<StructField> found = field_matching(type, [&](std::string_view each) { return each == name; });
+    if (found || found.error().kind() != ErrorKind::no_such_member) return found;
     std::vector<std::string_view> names;
     for (const detail::Selection& each : detail::selections_of(type, false)) names.push_back(each.name);
     return detail::rejection(ErrorKind::no_such_member,

@@ -117,7 +117,7 @@ bool is_comparable_type(const Type& type, std::set<const Type*>& seen) {
     case Kind::structure:
       if (!composed_of(underlying_type(type)) && type.has_hidden_state())
         return type.find_member("operator==") != nullptr;
-      return std::ranges::all_of(declared_fields(type), is_comparable);
+      return std::ranges::all_of(DeclaredFields(type), is_comparable);
     default:
       return true;
   }

@@ -78,18 +78,24 @@ Result<std::size_t> copy_sequence(View target, View source) {
 
   void* to_data = nullptr;
   void* from_data = nullptr;
-  const bool is_flat = find_data(to, to_data) && is_sequence(from.type()) && find_data(from, from_data);
+  const bool is_text = from.type().kind() == Kind::string;
+  if (is_text) from_data = const_cast<char*>(text_at(from).data());
+  const bool is_flat = find_data(to, to_data) && (is_text || find_data(from, from_data));
   const IlkLifecycle& lifecycle = source_elem.lifecycle();
   if (is_flat && !lifecycle.manage && (lifecycle.flags & ILK_CAN_COPY_ASSIGN) && !to.type().is_elem_const()) {
     std::memmove(to_data, from_data, count * lifecycle.size);
     return count;
   }
+  Pass targets{};
+  Pass sources{from, Raw::of(source_elem, Raw::read_only, word(from_data)), 1, count, {}, {}};  // For text.
+  or_throw(start_pass(to, targets));
+  if (!is_text) or_throw(start_pass(from, sources));
   const bool goes_backwards = is_flat && word(to_data) > word(from_data);
   for (std::size_t step = 0; step < count; ++step) {
     const std::size_t position = goes_backwards ? count - 1 - step : step;
-    const Raw element = detach(source.index(position));
-    const Raw stored = element.failed() ? element : set_index(to, position, element);
-    if (stored.failed()) return Error::adopt(stored);
+    const Raw element = element_in_turn(sources, position);
+    or_throw(has_shape(to.type(), ILK_SHAPE_PACKED) ? set_index(to, position, element)
+                                                    : assign(element_in_turn(targets, position), element));
   }
   return count;
 }

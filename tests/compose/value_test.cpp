@@ -225,6 +225,21 @@ TEST(Slice, CopiesOverlappingElements) {
   EXPECT_FALSE(is_nil(make_slice(list(text), 0, 0).value()).value());
 }
 
+TEST(Slice, CopiesBetweenTextListsAndPackedElements) {
+  std::list<std::uint8_t> linked(3);
+  std::vector<std::uint8_t> flat(2), all(9);
+  std::vector<bool> packed(2);
+  const std::array flags{true, false, true};
+  EXPECT_EQ(copy_elements(View(linked), Value::of("abcd")).value(), 3U);
+  EXPECT_EQ(copy_elements(View(flat), View(linked)).value(), 2U);
+  EXPECT_EQ(copy_elements(View(all), Value::of("xy")).value(), 2U);
+  EXPECT_EQ(copy_elements(View(packed), View(flags)).value(), 2U);
+  EXPECT_THAT(linked, ElementsAre('a', 'b', 'c'));
+  EXPECT_THAT(flat, ElementsAre('a', 'b'));
+  EXPECT_THAT(std::span(all).first(3), ElementsAre('x', 'y', 0));
+  EXPECT_THAT(packed, ElementsAre(true, false));
+}
+
 TEST(Map, TakesAnyComparableKeyAndIsShared) {
   const Type& key = record({{"name", text}, {"n", integer}});
   const Value map = make_map(map_of(key, text).value()).value();
