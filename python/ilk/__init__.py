@@ -75,4 +75,4 @@ def load(path: str | os.PathLike[str], name: str | None = None) -> Namespace:
 
 
 atexit.register(_ilk.shut_down)
-gc.callbacks.append(_ilk.release_orphans)
+gc.callbacks.append(_ilk.on_collection)

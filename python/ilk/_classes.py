@@ -1,19 +1,24 @@
 """Makes the classes, enums and namespaces that the extension fills in."""
 
-import abc
 import copy
 import enum
 import types
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from . import _ilk
 from ._json import reduce
 
+if TYPE_CHECKING:
+    from abc import ABCMeta as _ProtocolMeta
+else:
+    _ProtocolMeta = type(Protocol)
 
-class Class(abc.ABCMeta):
+
+class Class(_ProtocolMeta):
     """The metaclass of a class that has variables to assign, or bases that Python cannot put in order.
 
-    Other classes have `type`, so they mix with any metaclass.
+    It derives from those of `abc.ABC` and `typing.Protocol`, so that it mixes with them. Other classes have `type`,
+    which mixes with any metaclass.
     """
 
     def mro(cls) -> list[type]:

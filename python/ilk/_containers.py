@@ -1,5 +1,6 @@
 """Live views of C++ containers. The extension gives the primitives, and these give the rest of `collections.abc`."""
 
+import itertools
 import operator
 from collections import abc
 from typing import Any, Self, SupportsIndex, TypeVar
@@ -24,6 +25,14 @@ class Sequence(_ilk.SequenceBase, abc.MutableSequence[T]):
         if not isinstance(other, Sequence | list | tuple):
             return NotImplemented
         return len(self) == len(other) and all(map(operator.eq, self, other))
+
+    def __contains__(self, value: object) -> bool:
+        elements: Any = iter(self)
+        return value in elements
+
+    def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
+        first, last, _ = slice(start, stop).indices(len(self))
+        return first + operator.indexOf(itertools.islice(self, first, last), value)
 
     def __add__(self, other: abc.Iterable[T]) -> list[T]:
         return [*self, *other] if isinstance(other, Sequence | list) else NotImplemented

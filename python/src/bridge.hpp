@@ -3,8 +3,7 @@
 // All of it needs the GIL. A failure is thrown, as `Raised` or by `Result::value`, and `guarded` hands it to Python.
 #pragma once
 
-#define PY_SSIZE_T_CLEAN
-#include <Python.h>
+#include "threads.hpp"
 
 #include <cxxabi.h>
 
@@ -13,6 +12,8 @@
 
 #include <ilk/core/binding.hpp>
 #include <ilk/ilk.hpp>
+
+#include "activity.hpp"
 
 namespace ilk::python {
 
@@ -65,7 +66,7 @@ void set_python_error() noexcept;
 
 /// Runs the body of a function that Python calls. It gives an Owned, which becomes a pointer, or else a number.
 template <class Body>
-auto guarded(Body body) {
+ILK_INLINE auto raising_in_python(Body body) {
   using Given = decltype(body());
   constexpr bool is_object = std::is_same_v<Given, Owned>;
   try {
@@ -86,10 +87,25 @@ auto guarded(Body body) {
   }
 }
 
+/// The same for a body that reads C++ values, and runs none of their code.
+template <class Body>
+ILK_INLINE auto guarded_read(Body body) {
+  wait_for_turn();
+  return raising_in_python(body);
+}
+
+/// The same for a body that may do anything.
+template <class Body>
+ILK_INLINE auto guarded(Body body) {
+  wait_for_turn();
+  const Activity activity;
+  return raising_in_python(body);
+}
+
 /// A value that owns its object, or whose object lasts for ever, as Python sees it.
 Owned to_python(Value value);
 
-/// The Python class of a type, which is made on first use and never freed.
+/// The Python class of a type, which is made on first use. It lasts while the caller has a reference to the type.
 PyObject* class_for(const Type& type);
 /// The type behind a class. For a subclass that was written in Python, that of its nearest base that was not.
 /// Raises TypeError for any other object.
@@ -98,22 +114,6 @@ const Type& type_in(PyObject* python_class);
 /// What `ilk.load` gives for a module, and the module behind that or one of its namespaces.
 Owned module_object(const Module& module, std::string_view name = {});
 Module module_in(PyObject* object);
-
-/// Lets other threads run while it lasts. Nothing else here may be used meanwhile.
-class WithoutGil {
- public:
-  explicit WithoutGil(bool is_wanted = true) noexcept : state_(is_wanted ? PyEval_SaveThread() : nullptr) {}
-  WithoutGil(const WithoutGil&) = delete;
-  WithoutGil& operator=(const WithoutGil&) = delete;
-  ~WithoutGil() {
-    if (state_) resume();
-  }
-
- private:
-  void resume() noexcept;
-
-  PyThreadState* state_;
-};
 
 /// A file adds to `ilk._ilk` by defining one of these. The lists end with an empty entry, and any part may be null.
 ///

@@ -52,32 +52,55 @@ bool is_global_listener(const Overload& overload, const Passage& passage, PyObje
          !passage.parameter->metadata->find<Keep>();
 }
 
-void pass_all(Conversion& conversion, const Plan& plan, const CallArguments& arguments, View* views) {
-  const Overload& overload = plan.choice.overload();
-  for (std::size_t at = 0; at < arguments.values.size(); ++at) {
-    const Passage& passage = plan.passages[at];
-    const std::size_t kept = conversion.referents.size();
-    try {
-      views[at] = pass(conversion, passage, arguments.values[at]);
-    } catch (const Exception& failure) {
-      const std::string_view name = passage.parameter->name;
-      raise(failure.error().within("cannot call " + overload.signature() + ": parameter " +
-                                   std::to_string(passage.parameter - overload.parameters.data() + 1) +
-                                   (name.empty() ? "" : " (" + std::string(name) + ")") + ": "));
-    }
-    const bool is_kept = passage.is_kept || passage.way == Passage::Way::given ||
-                         (passage.way == Passage::Way::pointed && !passage.parameter->metadata->find<Keep>() &&
-                          is_user_data(arguments.values[at], *passage.parameter->type));
-    if (passage.is_viewed)
-      conversion.viewed.insert(conversion.viewed.end(), conversion.referents.begin() + kept,
-                               conversion.referents.end());
-    if (!is_kept) {
-      conversion.hold_referents(kept);
-      conversion.referents.resize(kept);
-    }
-    if (is_global_listener(overload, passage, arguments.values[at]))
-      conversion.referents.emplace_back(arguments.values[at]);
+/// Runs `convert()` for one argument, and says which if it fails.
+template <class Convert>
+auto for_parameter(const Overload& overload, const Parameter& parameter, Convert convert) try {
+  return convert();
+} catch (const Exception& failure) {
+  raise(failure.error().within("cannot call " + overload.signature() + ": parameter " +
+                               std::to_string(&parameter - overload.parameters.data() + 1) +
+                               (parameter.name.empty() ? "" : " (" + std::string(parameter.name) + ")") + ": "));
+}
+
+/// Leaves among the conversion's referents only what the receiver is to keep.
+View pass_and_keep(Conversion& conversion, const Overload& overload, const Passage& passage, PyObject* object) {
+  const std::size_t kept = conversion.referents.size();
+  const View view = for_parameter(overload, *passage.parameter, [&] { return pass(conversion, passage, object); });
+  const bool is_kept = passage.is_kept || passage.way == Passage::Way::given || passage.moves_early ||
+                       (passage.way == Passage::Way::pointed && !passage.parameter->metadata->find<Keep>() &&
+                        is_user_data(object, *passage.parameter->type));
+  if (passage.is_viewed)
+    conversion.viewed.insert(conversion.viewed.end(), conversion.referents.begin() + kept, conversion.referents.end());
+  if (!is_kept) {
+    conversion.hold_referents(kept);
+    conversion.referents.resize(kept);
   }
+  if (is_global_listener(overload, passage, object)) conversion.referents.emplace_back(object);
+  return view;
+}
+
+/// What moves instances as it is converted comes last, once nothing can be refused.
+void pass_all(Conversion& conversion, const Plan& plan, const CallArguments& arguments, std::span<View> views) {
+  const Overload& overload = plan.choice.overload();
+  std::vector<std::pair<std::size_t, Owned>> moving;
+  for (std::size_t at = 0; at < views.size(); ++at) {
+    const Passage& passage = plan.passages[at];
+    if (passage.moves_early) moving.emplace_back(at, arguments.values[at]);
+    views[at] = passage.moves_early ? stand_in(*passage.parameter->type)
+                                    : pass_and_keep(conversion, overload, passage, arguments.values[at]);
+  }
+  if (moving.empty()) return;
+  plan.choice.check(views).value();
+  {
+    Rehearsal rehearsal;
+    for (auto& each : moving) {
+      const Parameter& parameter = *plan.passages[each.first].parameter;
+      each.second =
+          for_parameter(overload, parameter, [&] { return rehearsal.check(each.second.get(), *parameter.type); });
+    }
+  }
+  for (const auto& [at, object] : moving)
+    views[at] = pass_and_keep(conversion, overload, plan.passages[at], object.get());
 }
 
 /// Makes a call the one that callbacks on this thread belong to.
@@ -105,7 +128,7 @@ Owned call(Function& function, const CallArguments& arguments, const CallHooks& 
   const View self = receiver ? conversion.natural(receiver->object()) : View();
   alignas(View) std::byte room[ILK_MAX_PARAMETERS * sizeof(View)];
   const std::span<View> views(reinterpret_cast<View*>(room), arguments.values.size());
-  pass_all(conversion, *plan, arguments, views.data());
+  pass_all(conversion, *plan, arguments, views);
   if (!overload.is_constructor()) keep_all(receiver, conversion.referents);
   if (conversion.calls_back) {
     if (receiver) mark_calling_back(*receiver);
@@ -119,10 +142,13 @@ Owned call(Function& function, const CallArguments& arguments, const CallHooks& 
 
   const Sources sources{receiver, arguments.values, plan->result_borrows};
   // C++ may wait for a thread that is waiting to call Python.
-  const bool may_wait = python_objects_held && (conversion.calls_back || (!receiver && !overload.is_constructor()));
+  const bool may_wait = !plan->releases_gil.has_value() && python_objects_held &&
+                        (conversion.calls_back || (!receiver && !overload.is_constructor()));
+  wait_for_turn();
   Result<Value> result = [&] {
     const CurrentCall current(sources);
-    const WithoutGil unlocked(plan->releases_gil.value_or(may_wait));
+    const HoldingTurn turn(may_wait ? &overload : nullptr);
+    const WithoutGil unlocked(plan->releases_gil.value_or(false));
     if (hooks.run) return hooks.run({views, plan->declared_names});
     if (plan->is_overridden) return super(self.type(), self).call_with(overload.name, {views, plan->declared_names});
     return plan->choice.call(in_place(self), views);
@@ -157,9 +183,10 @@ Owned call_dynamic(const CallArguments& arguments, const std::function<Result<Va
   for (std::size_t at = 0; at < arguments.name_count(); ++at)
     names.push_back(text_in(PyTuple_GET_ITEM(arguments.names, at)));
   const Sources sources{arguments.receiver, arguments.values};
+  wait_for_turn();
   Result<Value> result = [&] {
     const CurrentCall current(sources);
-    const WithoutGil unlocked(conversion.calls_back);
+    const HoldingTurn turn(conversion.calls_back ? &run.target_type() : nullptr);
     return run({views, names});
   }();
   conversion.unpin();

@@ -3,6 +3,7 @@
 
 #include "classes.hpp"
 #include "conversion.hpp"
+#include "numbers.hpp"
 
 namespace ilk::python {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 /// becomes a copy or, failing that, is gone.
 class Loans {
  public:
-  Loans() = default;
+  explicit Loans(std::size_t count) { objects_.reserve(count); }
   Loans(const Loans&) = delete;
   ~Loans() {
     for (const std::size_t at : lent_) {
@@ -58,15 +59,20 @@ class Loans {
     if (!holds_pointers(type)) instance.link = Link::settled;
   }
 
-  std::vector<PyObject*> objects_;
+  alignas(PyObject*) std::byte room_[8 * sizeof(PyObject*)];
+  std::pmr::monotonic_buffer_resource arena_{room_, sizeof room_};
+  std::pmr::vector<PyObject*> objects_{&arena_};
   std::vector<std::size_t> lent_;
 };
 
 Value result_for_cxx(PyObject* object, PassedType wanted, Owned& lent) {
-  Conversion conversion;
-  if (!wanted.type) return conversion.stored(object, true);
+  if (!wanted.type) return Conversion().stored(object, true);
   const Type& type = *wanted.type;
   if (type.kind() == Kind::none) return {};
+  if (const auto form = wanted.passing == Passing::value ? NumberForm::between(Py_TYPE(object), type) : std::nullopt) {
+    if (IlkWord word = 0; form->load(object, word)) return Value::adopt(Raw::of(type, Raw::immediate, word));
+  }
+  Conversion conversion;
   Value result;
   if (as_instance(object) && (wanted.passing != Passing::value || is_raw_pointer(type))) {
     result = Value(in_place(conversion.natural(object)));
@@ -91,7 +97,7 @@ Value result_for_cxx(PyObject* object, PassedType wanted, Owned& lent) {
 }  // namespace
 
 Value call_python(PyObject* callable, const Arguments& arguments, PassedType result, Owned& lent) {
-  Loans loans;
+  Loans loans(arguments.values.size());
   for (const View value : arguments.values) loans.add(value);
   const Owned names =
       arguments.names.empty() ? Owned() : checked(PyTuple_New(static_cast<Py_ssize_t>(arguments.names.size())));

@@ -1,6 +1,8 @@
 // Making the Python class for a type.
 #include "classes.hpp"
 
+#include <unordered_set>
+
 #include "foreign.hpp"
 #include "function.hpp"
 
@@ -13,6 +15,41 @@ constinit Table<ClassInfo> enums_by_class;
 std::vector<ClassInfo*>& native_infos() {
   static auto& infos = *new std::vector<ClassInfo*>;
   return infos;
+}
+
+std::unordered_set<ClassInfo*>& run_time_infos() {
+  static auto& infos = *new std::unordered_set<ClassInfo*>;
+  return infos;
+}
+
+/// Has the Python class of a run-time class own `info`, and through it the type.
+void hand_to_class(ClassInfo& info) {
+  constexpr const char* name = "__ilk_type__";
+  const auto release = [](PyObject* capsule) {
+    const std::unique_ptr<ClassInfo> ended(static_cast<ClassInfo*>(PyCapsule_GetPointer(capsule, name)));
+    infos_by_type.erase({ended->type}, ended.get());
+    run_time_infos().erase(ended.get());
+    wait_for_turn();
+    const Activity activity;
+    ended->type->release();
+  };
+  run_time_infos().insert(&info);
+  set_item(info.python_class->tp_dict, name, checked(PyCapsule_New(&info, name, release)));
+  PyType_Modified(info.python_class);
+}
+
+/// Takes the reference to a loosened class again. False if the collector has claimed it.
+[[gnu::noinline]] bool tighten(ClassInfo& info) {
+  Owned python_class = checked(PyObject_CallNoArgs(info.weak_class.get()));
+  if (python_class.get() == Py_None) return false;
+  static_cast<void>(python_class.detach());
+  info.weak_class = {};
+  return true;
+}
+
+ClassInfo* find_info(const Type& type) {
+  ClassInfo* known = infos_by_type.find({&type});
+  return known && (ILK_LIKELY(!known->weak_class) || tighten(*known)) ? known : nullptr;
 }
 
 std::vector<const Type*> direct_bases(const Type& type) {
@@ -72,6 +109,7 @@ Owned attributes_of(ClassInfo& info, const Placement& placement) {
     if (field->kind() == MemberKind::field && !field->is_overlapping() && holds_parts) info.places.push_back(field);
   }
   info.holds_python = holds_python(type);
+  info.is_default_constructible = type.is_default_constructible();
   info.silent_bases = silent_bases_of(type);
   if (!info.is_dynamic) {
     info.members = type.members();
@@ -129,6 +167,7 @@ void make_native_class(ClassInfo& info, const Placement& placement) {
   python_class->tp_traverse = traverse_instance;
   python_class->tp_clear = clear_instance;
   python_class->tp_vectorcall = call_class;
+  if (type.kind() == Kind::array || type.kind() == Kind::slice) use_sequence_slots(python_class);
   fill_class(info, placement);
 }
 
@@ -157,13 +196,17 @@ void make_enum_class(ClassInfo& info, const Placement& placement) {
 }  // namespace
 
 ClassInfo& info_for(const Type& type) {
-  if (ClassInfo* known = infos_by_type.find({&type}); ILK_LIKELY(known)) return *known;
+  if (ClassInfo* known = find_info(type); ILK_LIKELY(known)) return *known;
   type.retain();
   ClassInfo& info = *new ClassInfo{.type = &type};
   (type.kind() == Kind::enumeration ? make_enum_class : make_native_class)(info, placement_of(type));
-  native_infos().push_back(&info);
+  if (info.is_dynamic) {
+    hand_to_class(info);
+  } else {
+    native_infos().push_back(&info);
+  }
   // Another thread may have made it meanwhile.
-  if (ClassInfo* known = infos_by_type.find({&type})) return *known;
+  if (ClassInfo* known = find_info(type)) return *known;
   infos_by_type.put({&type}, &info);
   return info;
 }
@@ -179,8 +222,25 @@ ClassInfo* nearest_info(PyTypeObject* python_class) noexcept {
 
 void refresh_classes() {
   for (ClassInfo* info : std::vector(native_infos())) {
-    if (is_native(info->python_class) && !info->is_dynamic && info->members.size() != info->type->members().size())
+    if (is_native(info->python_class) && info->members.size() != info->type->members().size())
       fill_class(*info, placement_of(*info->type));
+  }
+}
+
+void loosen_run_time_classes(bool is_thorough) {
+  static constinit std::size_t next_look = 0;
+  next_look = std::min(next_look, 2 * run_time_infos().size());
+  if (!is_thorough && run_time_infos().size() <= next_look) return;
+  next_look = 2 * run_time_infos().size();
+  for (ClassInfo* info : run_time_infos()) {
+    const bool is_unused = info->type->retain_count() == 1;
+    auto* python_class = reinterpret_cast<PyObject*>(info->python_class);
+    if (!is_unused && info->weak_class) {
+      tighten(*info);
+    } else if (is_unused && !info->weak_class) {
+      info->weak_class = checked(PyWeakref_NewRef(python_class, nullptr));
+      Py_DECREF(python_class);  // A class refers to itself, so only the collector can end it.
+    }
   }
 }
 

@@ -12,12 +12,13 @@ namespace ilk::python {
 
 struct Field;
 
-/// What the extension knows of one type. It is never freed.
+/// What the extension knows of one type. It is freed only with the Python class of a run-time class.
 struct ClassInfo {
   PyMethodDef no_methods{};  // A native class's `tp_methods` points here, which leads from the class to the rest.
   const Type* type = nullptr;
   PyTypeObject* python_class = nullptr;
   bool holds_python = false;
+  bool is_default_constructible = false;
   bool is_dynamic = false;                     // Its attributes are known only to each instance.
   Table<Field> fields = {};                    // By interned name.
   std::vector<const Member*> places = {};      // The fields that a part may lie in.
@@ -25,6 +26,7 @@ struct ClassInfo {
   Owned constructor = {};                      // A Function, if it has constructors to choose among.
   Owned enumerators = {};                      // Of an enum, by value.
   std::span<const Member* const> members = {};
+  Owned weak_class = {};  // Stands in for the reference to `python_class` while only Python uses a run-time class.
 };
 
 /// Makes `ilk.Object`.
@@ -39,6 +41,9 @@ inline ClassInfo& native_info(const PyTypeObject* native) noexcept {
 ClassInfo* nearest_info(PyTypeObject* python_class) noexcept;
 /// Makes native classes show what descriptions have added since they were made.
 void refresh_classes();
+/// Leaves to the collector the Python classes of run-time classes that nothing else uses. Unless `is_thorough`, it
+/// looks only when their number has doubled.
+void loosen_run_time_classes(bool is_thorough);
 /// Those bases of a type, direct or not, from which C++ cannot tell an object's real class.
 std::vector<const Type*> silent_bases_of(const Type& type);
 
@@ -99,6 +104,8 @@ Owned make_lazy(std::function<Owned()> make);
 void add_protocols(const Type& type, PyObject* dict);
 /// The Python class that gives a container its methods.
 Owned container_base(const Type& type);
+/// Python gives a subclass of a sequence a slot that calls `__getitem__` by name. This puts back the direct one.
+void use_sequence_slots(PyTypeObject* python_class) noexcept;
 /// Adds the attributes of a run-time class, or the call of a function whose parameters are not known.
 void add_dynamic_attributes(const Type& type, PyObject* dict);
 /// Sets or deletes an attribute in ilk. False if it is one that a Python subclass keeps for itself.

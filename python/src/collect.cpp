@@ -109,6 +109,21 @@ void clear_pointer_fields(Instance& instance) {
   for (const void* place : cleared) keep_at(&instance, place, true, nullptr);
 }
 
+/// Lets go of what the collector could not see was unused. Python gives it a phase, and a dict of details.
+PyObject* on_collection(PyObject*, PyObject* arguments) {
+  return raising_in_python([&] {
+    PyObject *phase = nullptr, *details = nullptr;
+    if (!PyArg_ParseTuple(arguments, "UO!", &phase, &PyDict_Type, &details)) throw Raised();
+    release_orphans();
+    if (text_in(phase) == "start")
+      loosen_run_time_classes(PyLong_AsLong(checked(PyMapping_GetItemString(details, "generation")).get()) == 2);
+    return none();
+  });
+}
+
+PyMethodDef collect_functions[] = {{"on_collection", on_collection, METH_VARARGS, nullptr}, {}};
+const Addition collect_addition(collect_functions);
+
 }  // namespace
 
 bool holds_python(const Type& type) {
@@ -141,7 +156,8 @@ int traverse_instance(PyObject* object, visitproc visit, void* arg) {
 int clear_instance(PyObject* object) {
   Instance& instance = instance_at(object);
   if (instance.busy || !is_alone(instance)) return 0;
-  return guarded([&] {
+  return raising_in_python([&] {
+    const Activity activity;
     std::vector<Owned> dropped;
     if (holds_python(instance.type())) {
       for_each_owned_reference(View(instance.value), [&](PyObject*& referent) {

@@ -33,7 +33,7 @@ std::optional<View> look_up(const Container& container, Conversion& conversion, 
     throw;
   }
   converted = View(Raw{converted.raw().tag & ~Raw::movable, converted.raw().payload});
-  conversion.unpin();
+  conversion.finish();
   const Result<View> found = container.view().at(converted);
   if (!found && !is_absence(found.error().kind())) raise(found.error());
   return found ? std::optional(*found) : std::nullopt;
@@ -114,8 +114,17 @@ int assign_map_item(PyObject* object, PyObject* key, PyObject* value) {
     if (Instance* given = as_instance(value);
         given && !is_multi && given == find_part(map.view().at(probe)) && !map.view().is_read_only())
       return 0;
+    if (moves_early(value, *map.type().elem())) {
+      check_converts(its_key, *map.type().key());
+      if (const Result<View> place = map.view_to_change().at(probe); place && !is_multi) {
+        check_replaceable(find_part(place));
+        check_unused(*place);
+      } else {
+        check_resizable(map.instance());
+      }
+    }
     const View its_value = conversion.to(value, *map.type().elem());
-    conversion.unpin();
+    conversion.finish();
     if (const Result<View> place = map.view().at(probe); place && !is_multi) {
       map.replace(*place, find_part(place), [&] { map.view().put(its_key, its_value).value(); });
     } else {
@@ -132,7 +141,7 @@ Owned add_key(PyObject* object, PyObject* key) {
   Container set(object);
   Conversion conversion;
   const View converted = conversion.to(key, *set.type().key());
-  conversion.unpin();
+  conversion.finish();
   set.view_to_resize().insert(converted).value();
   set.finish(conversion);
   return none();
@@ -207,10 +216,15 @@ Container::Container(PyObject* object) : object_(object) {
   object_ = read_field(instance(), whole, in_place(part));
 }
 
-View Container::view_to_resize() {
+View Container::view_to_change() const {
   const View container = view();
   if (container.is_read_only())
     raise(Error(ErrorKind::read_only, "this " + std::string(type().name()) + " is read-only"));
+  return container;
+}
+
+View Container::view_to_resize() {
+  const View container = view_to_change();
   if (!pin_) check_resizable(instance());
   if (!pin_) pin_.emplace(instance(), Pin::reading_call);
   return container;

@@ -13,6 +13,8 @@ class Container {
   [[nodiscard]] Instance& instance() const noexcept { return instance_at(object_.get()); }
   [[nodiscard]] const Type& type() const noexcept { return instance().type(); }
   [[nodiscard]] View view() const { return in_place(view_of(instance())); }
+  /// The same, once it is known to be writable.
+  [[nodiscard]] View view_to_change() const;
   /// The same, once it is known that its elements may be moved. Until the Container ends, nothing else may move them.
   View view_to_resize();
   /// Keeps what a value that was just stored needs.
@@ -39,5 +41,8 @@ class Container {
 
 /// Lets the instance for an element that is about to be removed from `place` take its value along.
 void hand_over(Instance* part, View place);
+
+int export_buffer(PyObject* object, Py_buffer* buffer, int flags);
+void release_buffer(PyObject* object, Py_buffer* buffer);
 
 }  // namespace ilk::python

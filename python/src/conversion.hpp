@@ -3,6 +3,7 @@
 
 #include "instance.hpp"
 
+#include <functional>
 #include <memory_resource>
 #include <optional>
 
@@ -44,6 +45,12 @@ std::optional<int> directed_cost(PyObject* object, const Type& type, int depth =
 /// Whether passing an instance as `type` gives its object away.
 bool takes_ownership(const Type& type);
 
+/// Whether converting an object may move instances at once, as it does those in a list, and not when the result is
+/// used.
+inline bool moves_early(PyObject* object, const Type& type) {
+  return takes_ownership(type) && sort_of(object).sort == Sort::loose;
+}
+
 /// Converts the arguments of one operation. Its views last as long as it does, and the instances are pinned meanwhile.
 ///
 ///     Conversion conversion;
@@ -60,9 +67,6 @@ class Conversion {
   View natural(PyObject* object, Pin::Reason reason = Pin::call);
   /// An object as something that ilk converts to `type`. A list becomes the container itself, for instance.
   View to(PyObject* object, const Type& type);
-  /// Raises, with no instance moved, unless each item can be stored as a `type`. Gives `to` of each but the instances,
-  /// which may change place before their turn comes.
-  std::vector<std::optional<View>> prepare(std::span<PyObject* const> items, const Type& type);
   /// An object as a new value of exactly `type`.
   Value make(PyObject* object, const Type& type);
   /// An object as a value that can be stored. With `as_data`, lists, tuples and dicts become Arrays and Dicts.
@@ -85,8 +89,12 @@ class Conversion {
 
   /// Says that what was given has been taken.
   void commit();
-  /// Lets the operation itself change what its arguments lie in. No Python code may run before it does.
   void unpin() noexcept { pins_.clear(); }
+  /// Lets the operation itself change what its arguments lie in. No Python code may run before it does.
+  void finish() noexcept {
+    wait_for_turn();
+    unpin();
+  }
 
   /// The Python objects that the converted values point to. Whatever stores those values must keep them.
   std::vector<Owned> referents;
@@ -113,6 +121,21 @@ class Conversion {
   std::vector<Instance*> given_;
 };
 
+/// Finds what converting would refuse, before that has moved any instance into a container.
+class Rehearsal {
+ public:
+  /// Raises unless the object converts to `type`, and no instance has been given twice. Gives what is to be converted
+  /// in its place, since an iterator in it has been used up. The Rehearsal must end first.
+  [[nodiscard]] Owned check(PyObject* object, const Type& type);
+
+ private:
+  Owned check_items(const Owned& items, const std::function<const Type&(std::size_t)>& type_at);
+  Owned check_map(PyObject* mapping, const Type& type);
+  Owned check_named_fields(PyObject* dict, const Type& type);
+
+  Conversion trial_;
+};
+
 /// The struct module's letter for a bool or a number, or null.
 const char* buffer_format(const Type& type) noexcept;
 /// Whether an object is text, and `type` would only point to it.
@@ -121,6 +144,12 @@ bool is_lent_text(PyObject* object, const Type& type) noexcept;
 inline std::span<PyObject* const> items_in(const Owned& tuple) {
   return {PySequence_Fast_ITEMS(tuple.get()), static_cast<std::size_t>(PyTuple_GET_SIZE(tuple.get()))};
 }
+/// The fields of a struct that are not properties.
+std::vector<const Member*> stored_fields(const Type& type);
+/// The member that a keyword argument means, or null.
+const Member* field_named(const Type& type, std::string_view name);
+/// Raises unless a view converts to `type`. Nothing is moved from it.
+void check_converts(View view, const Type& type);
 /// Whether a tuple or a dict can stand for a value of this type.
 bool is_built_from_fields(const Type& type);
 

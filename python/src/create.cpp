@@ -14,36 +14,56 @@ ILK_INLINE Instance& instance_made_here(const ClassInfo& info, Raw value) {
   return instance;
 }
 
+/// Converts the arguments of an aggregate. Each is for the field at its position in `fields`, which is null if `create`
+/// will refuse it. Those that move instances as they are converted come last, once no other can be refused.
+std::vector<View> convert_for_fields(Conversion& conversion, std::span<PyObject* const> values,
+                                     std::span<const Member* const> fields) {
+  std::vector<View> views(values.size());
+  std::vector<std::pair<std::size_t, Owned>> moving;
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    if (fields[at] && moves_early(values[at], fields[at]->type())) {
+      moving.emplace_back(at, values[at]);
+    } else {
+      views[at] = fields[at] ? conversion.to(values[at], fields[at]->type()) : conversion.natural(values[at]);
+    }
+  }
+  const auto is_refused = [&](const Member* field) { return !field || std::ranges::count(fields, field) != 1; };
+  if (moving.empty() || std::ranges::any_of(fields, is_refused)) return views;
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    if (!views[at].is_void()) check_converts(views[at], fields[at]->type());
+  }
+  {
+    Rehearsal rehearsal;
+    for (auto& [at, object] : moving) object = rehearsal.check(object.get(), fields[at]->type());
+  }
+  for (const auto& [at, object] : moving) views[at] = conversion.to(object.get(), fields[at]->type());
+  return views;
+}
+
 /// Makes a value with no constructor of its own: an aggregate from its fields, a copy, or a container from a list.
 Owned create_without_constructor(const Type& type, const CallArguments& arguments, const CallHooks& hooks) {
-  std::vector<const Member*> fields(type.fields().begin(), type.fields().end());
-  std::erase_if(fields, [](const Member* field) { return field->kind() != MemberKind::field; });
   const std::size_t positional = arguments.values.size() - arguments.name_count();
-  const Instance* first = positional == 1 && !arguments.name_count() ? as_instance(arguments.values[0]) : nullptr;
-  const bool is_whole = type.kind() != Kind::structure || (first && first->type().is_a(type));
+  std::vector<const Member*> fields = stored_fields(type);
+  fields.resize(positional);
+  std::vector<std::string_view> names;
+  for (std::size_t at = 0; at < arguments.name_count(); ++at) {
+    const std::string_view name = text_in(PyTuple_GET_ITEM(arguments.names, at));
+    const Member* field = fields.emplace_back(field_named(type, name));
+    names.push_back(field ? field->name() : name);
+  }
 
   Conversion conversion;
   std::vector<View> views;
-  std::vector<std::string_view> names;
-  for (std::size_t at = 0; at < arguments.values.size(); ++at) {
-    const Member* field = at < positional && at < fields.size() ? fields[at] : nullptr;
-    if (at >= positional) {
-      const std::string_view name = text_in(PyTuple_GET_ITEM(arguments.names, at - positional));
-      field = type.find_member(name);
-      if (!field && name.ends_with('_') && is_keyword(name.substr(0, name.size() - 1)))
-        field = type.find_member(name.substr(0, name.size() - 1));
-      names.push_back(field ? field->name() : name);
-    }
-    PyObject* value = arguments.values[at];
-    if (first && is_whole) {
-      views.push_back(conversion.natural(value));
-      add_referents(instance_at(value), conversion.referents);
-    } else {
-      views.push_back(is_whole ? conversion.to(value, type)
-                      : field  ? conversion.to(value, field->type())
-                               : conversion.natural(value));
-    }
+  Instance* only = positional == 1 && names.empty() ? as_instance(arguments.values[0]) : nullptr;
+  if (only && (type.kind() != Kind::structure || only->type().is_a(type))) {
+    views.push_back(conversion.natural(only->object()));
+    add_referents(*only, conversion.referents);
+  } else if (type.kind() != Kind::structure) {
+    for (PyObject* value : arguments.values) views.push_back(conversion.to(value, type));
+  } else {
+    views = convert_for_fields(conversion, arguments.values, fields);
   }
+  wait_for_turn();
   Value value = (hooks.run ? hooks.run({views, names}) : type.create_with({views, names})).value();
   conversion.commit();
   Owned made = hooks.finish ? hooks.finish(std::move(value), {}) : made_here(std::move(value));
@@ -111,7 +131,7 @@ Owned made_here(Value value) {
 
 PyObject* call_class(PyObject* python_class, PyObject* const* arguments, std::size_t count, PyObject* names) {
   ClassInfo& info = native_info(reinterpret_cast<PyTypeObject*>(python_class));
-  if (PyVectorcall_NARGS(count) != 0 || names || !info.type->is_default_constructible())
+  if (PyVectorcall_NARGS(count) != 0 || names || !info.is_default_constructible)
     return call_class_with(info, arguments, count, names);
   return guarded([&] { return Owned::adopt(instance_made_here(info, info.type->create().value().detach()).object()); });
 }
@@ -157,6 +177,7 @@ void construct_copy(Instance& instance, const Value& base) {
 }
 
 void construct_unmade(Instance& instance) {
+  const Activity activity;
   try {
     construct_in(instance, {nullptr, {}, nullptr});
   } catch (const Exception& failure) {

@@ -34,6 +34,7 @@ struct DirectCall {
   bool is_plain;       // It has no text, and the result is a word.
   bool may_view_text;  // The result may point into a C string that it was given.
   bool is_free;        // It has no object from which to tell whether it may call back.
+  bool takes_objects;
   Argument arguments[max_arguments];
   std::shared_ptr<const Plan> plan;
 };
@@ -127,18 +128,6 @@ ILK_INLINE IlkWord run_thunk(const DirectCall& direct, const IlkWord* words) {
   return direct.thunk(reinterpret_cast<void*>(words[0]), words + direct.first_word, direct.word_count, nullptr);
 }
 
-template <class Call>
-ILK_INLINE PyObject* raising_in_python(Call call) {
-  try {
-    return call();
-  } catch (const abi::__forced_unwind&) {
-    throw;
-  } catch (...) {
-    set_python_error();
-    return nullptr;
-  }
-}
-
 /// The entry point of a function whose first direct call is the commonest sort: a few numbers in their order, after
 /// the receiver of a method. It is `call_function` with its loops unrolled.
 template <bool is_method, std::size_t numbers>
@@ -146,16 +135,18 @@ PyObject* call_with_numbers(PyObject* callable, PyObject* const* arguments, std:
   const DirectCall& direct = *function_at(callable).direct_calls;
   IlkWord words[numbers + 1] = {};
   const auto has_class = [&](std::size_t at) { return Py_TYPE(arguments[at]) == direct.arguments[at].python_class; };
-  bool fits = !names && static_cast<std::size_t>(PyVectorcall_NARGS(count)) == is_method + numbers &&
+  bool fits = !names && !is_turn_contested &&
+              static_cast<std::size_t>(PyVectorcall_NARGS(count)) == is_method + numbers &&
               (is_method ? has_class(0) && pass_instance(direct.arguments[0], arguments[0], words[0], false)
                          : !python_objects_held.load(std::memory_order_relaxed));
 #pragma GCC unroll 4
   for (std::size_t at = is_method; at != is_method + numbers; ++at)
     fits = fits && has_class(at) && direct.arguments[at].number.load(arguments[at], words[at + !is_method]);
   if (!ILK_LIKELY(fits)) return call_function(callable, arguments, count, names);
+  const Activity activity;
   return raising_in_python([&] {
-    return number_from_word(direct.result,
-                            direct.thunk(reinterpret_cast<void*>(words[0]), words + 1, numbers, nullptr));
+    const IlkWord result = direct.thunk(reinterpret_cast<void*>(words[0]), words + 1, numbers, nullptr);
+    return Owned::adopt(number_from_word(direct.result, result));
   });
 }
 
@@ -180,26 +171,33 @@ void keep_viewed_text(Instance& handle, const DirectCall& direct, PyObject* cons
   }
 }
 
-/// False if the arguments are not those of `direct`.
-[[gnu::noinline]] bool call_with_more(const DirectCall& direct, PyObject* const* arguments, PyObject*& result) {
+/// False if the arguments are not those of `direct`. With `may_wait`, it lets go of the GIL as `call` does.
+[[gnu::noinline]] bool call_with_more(const DirectCall& direct, PyObject* const* arguments, bool may_wait,
+                                      Owned& result) {
   IlkWord words[DirectCall::max_arguments + 1];
   words[0] = 0;
   Texts texts;
   const auto pass_text = [&](DirectWay way, PyObject* object, IlkWord& word) { return texts.pass(way, object, word); };
   if (!pass_directly(direct, arguments, words, pass_text)) return false;
-  if (direct.result != Kind::opaque) return result = number_from_word(direct.result, run_thunk(direct, words)), true;
-
   const Plan& plan = *direct.plan;
-  Value value = plan.choice.call_with_words(words).value();
+  const auto run = [&](auto call) {
+    const HoldingTurn turn(may_wait ? &plan.choice.overload() : nullptr);
+    return call();
+  };
+  if (direct.result != Kind::opaque) {
+    result = Owned::adopt(number_from_word(direct.result, run([&] { return run_thunk(direct, words); })));
+    return true;
+  }
+
+  Value value = run([&] { return plan.choice.call_with_words(words); }).value();
   const std::size_t skipped = plan.receiver_key != 0;
   const Overload& overload = plan.choice.overload();
   const Sources sources{overload.is_static ? nullptr : &instance_at(arguments[0]),
                         {arguments + skipped, direct.count - skipped},
                         plan.result_borrows};
-  Owned made = overload.is_constructor() ? made_here(std::move(value)) : to_python(std::move(value), sources);
-  if (Instance* handle = direct.may_view_text ? as_instance(made.get()) : nullptr)
+  result = overload.is_constructor() ? made_here(std::move(value)) : to_python(std::move(value), sources);
+  if (Instance* handle = direct.may_view_text ? as_instance(result.get()) : nullptr)
     keep_viewed_text(*handle, direct, arguments);
-  result = made.detach();
   return true;
 }
 
@@ -208,18 +206,16 @@ void keep_viewed_text(Instance& handle, const DirectCall& direct, PyObject* cons
          std::equal(PySequence_Fast_ITEMS(a), PySequence_Fast_ITEMS(a) + Py_SIZE(a), PySequence_Fast_ITEMS(b));
 }
 
-[[gnu::noinline]] PyObject* call_by_plan(Function& function, PyObject* const* arguments, std::size_t count,
-                                         PyObject* names) {
-  return guarded([&] {
-    const std::span<PyObject* const> all = all_arguments(arguments, count, names);
-    Instance* first = PyVectorcall_NARGS(count) != 0 ? as_instance(all[0]) : nullptr;
-    const auto& overloads = function.state->overloads;
-    const auto takes_object = [](const Overload* each) { return !each->is_static; };
-    // Where only some overloads are static, an object of another class is an argument of one of those.
-    const bool is_method = first && std::ranges::any_of(overloads, takes_object) &&
-                           (std::ranges::all_of(overloads, takes_object) || view_of(*first).is_a(*overloads[0]->owner));
-    return call(function, {is_method ? first : nullptr, all.subspan(is_method), names});
-  });
+[[gnu::noinline]] Owned call_by_plan(Function& function, PyObject* const* arguments, std::size_t count,
+                                     PyObject* names) {
+  const std::span<PyObject* const> all = all_arguments(arguments, count, names);
+  Instance* first = PyVectorcall_NARGS(count) != 0 ? as_instance(all[0]) : nullptr;
+  const auto& overloads = function.state->overloads;
+  const auto takes_object = [](const Overload* each) { return !each->is_static; };
+  // Where only some overloads are static, an object of another class is an argument of one of those.
+  const bool is_method = first && std::ranges::any_of(overloads, takes_object) &&
+                         (std::ranges::all_of(overloads, takes_object) || view_of(*first).is_a(*overloads[0]->owner));
+  return call(function, {is_method ? first : nullptr, all.subspan(is_method), names});
 }
 
 std::optional<DirectCall::Argument> direct_object(Instance& instance, const Type& type, bool is_copied) {
@@ -289,6 +285,7 @@ void offer_direct_call(Function& function, const std::shared_ptr<const Plan>& pl
     argument->position = static_cast<std::uint8_t>(plan->passages[at].parameter - overload.parameters.data() + 1);
     direct->arguments[skipped + at] = *argument;
     text_count += argument->way >= DirectWay::c_string;
+    direct->takes_objects |= argument->way == DirectWay::object;
     has_string |= argument->way >= DirectWay::string_view;
   }
   const auto [result, passing] = overload.result;
@@ -322,17 +319,18 @@ void free_direct_calls(Function& function) noexcept {
 
 PyObject* call_function(PyObject* callable, PyObject* const* arguments, std::size_t count, PyObject* names) {
   Function& function = function_at(callable);
-  return raising_in_python([&] {
+  return guarded([&] {
     for (const DirectCall* direct = function.direct_calls; direct; direct = direct->next) {
       if (direct->positional != static_cast<std::size_t>(PyVectorcall_NARGS(count))) continue;
       if (!ILK_LIKELY(direct->names == names) && !are_same_names(direct->names, names)) continue;
-      if (!ILK_LIKELY(!python_objects_held.load(std::memory_order_relaxed)) && direct->is_free) continue;
-      if (ILK_LIKELY(direct->is_plain)) {
+      const bool may_wait = !ILK_LIKELY(!python_objects_held.load(std::memory_order_relaxed)) && direct->is_free;
+      if (may_wait && direct->takes_objects) continue;  // They need pinning.
+      if (ILK_LIKELY(direct->is_plain && !may_wait)) {
         IlkWord words[DirectCall::max_arguments + 1];
         words[0] = 0;
         if (pass_directly(*direct, arguments, words, [](auto&&...) { return false; }))
-          return number_from_word(direct->result, run_thunk(*direct, words));
-      } else if (PyObject* result = nullptr; call_with_more(*direct, arguments, result)) {
+          return Owned::adopt(number_from_word(direct->result, run_thunk(*direct, words)));
+      } else if (Owned result; call_with_more(*direct, arguments, may_wait, result)) {
         return result;
       }
     }

@@ -26,7 +26,9 @@ constinit PyTypeObject* field_class = nullptr;
 
 Field& field_at(PyObject* object) noexcept { return *reinterpret_cast<Field*>(object); }
 
+/// Null if it is gone, or if this thread may have to wait for its turn.
 ILK_INLINE char* quick_address(Instance& instance) noexcept {
+  if (!ILK_LIKELY(!is_turn_contested)) return nullptr;
   char* address = nullptr;
   return ILK_LIKELY(instance.link == Link::settled) && instance.value.locate(address) ? address
                                                                                       : find_address(instance);
@@ -40,7 +42,7 @@ Instance* receiver_of(const Member& member, PyObject* object) {
 }
 
 [[gnu::noinline]] PyObject* get_slowly(PyObject* descriptor, PyObject* object) {
-  return guarded([&] {
+  return guarded_read([&] {
     const Member& member = *field_at(descriptor).member;
     if (!member.is_static() && (!object || object == Py_None)) return Owned(descriptor);
     Instance* instance = receiver_of(member, object);
@@ -48,6 +50,7 @@ Instance* receiver_of(const Member& member, PyObject* object) {
     const bool has_place =
         member.kind() == MemberKind::variable || (member.kind() == MemberKind::field && !member.bit_width());
     if (!has_place || (!instance && member.type().is_scalar())) {
+      const Activity activity;
       Conversion conversion;
       if (instance) conversion.natural(object);
       Value value = member.get(whole).value();
@@ -123,12 +126,20 @@ void assign_member(const Member& member, PyObject* object, PyObject* value) {
   Conversion conversion;
   View from;
   try {
+    if (moves_early(value, member.type())) {
+      const View whole = instance ? view_of(*instance) : View();
+      if (member.is_read_only() || (instance && whole.is_read_only()))
+        raise(Error(ErrorKind::read_only, "it is read-only"));
+      void* place = find_place(whole);
+      check_replaceable(find_part(whole, place));
+      if (place) check_unused(View(member.type(), place));
+    }
     from = conversion.to(value, member.type());
   } catch (const Exception& failure) {
     raise(failure.error().within(
         "cannot set " + std::string(member.owner().name()) + "::" + std::string(member.name()) + ": ", member.name()));
   }
-  conversion.unpin();
+  conversion.finish();
   const View whole = instance ? view_of(*instance) : View();
   void* place = find_place(whole);
   check_replaceable(find_part(whole, place));
@@ -138,7 +149,7 @@ void assign_member(const Member& member, PyObject* object, PyObject* value) {
     const Upheaval upheaval(place ? View(member.type(), place) : View());
     // The old value's destructor may wait for a thread that is waiting to call Python.
     const bool may_wait = instance && !member.type().is_scalar() && member.type().kind() == Kind::pointer;
-    const WithoutGil unlocked(may_wait && python_objects_held && is_calling_back(*instance));
+    const HoldingTurn turn(may_wait && python_objects_held && is_calling_back(*instance) ? &member : nullptr);
     member.set(whole, from).value();
   }
   conversion.commit();

@@ -10,12 +10,13 @@ namespace {
 /// Runs `body(Reference&, PyObject*)` with the GIL. Once Python is shutting down, it does nothing and gives a default
 /// `result`, if there is one: an exception would end the program from a thread that has no reason to expect it.
 template <class Body>
-Result<Value> with_object(View self, Body body, PassedType result = {}) {
+Result<Value> with_object(View self, Reference& reference, Body body, PassedType result) {
   const Gil gil;
   if (!gil) return result.type && result.passing == Passing::value ? result.type->create().value_or({}) : Value();
-  Reference& reference = *reference_in(self);
   if (!reference.object || Py_REFCNT(reference.object) == 0)
     return Error(ErrorKind::lifetime, "the Python object behind this " + std::string(self.type().name()) + " is gone");
+  const Activity activity;
+  const InCallback callback;
   const ErrorAside aside;
   try {
     const Owned object(reference.object);
@@ -25,6 +26,11 @@ Result<Value> with_object(View self, Body body, PassedType result = {}) {
   } catch (...) {
     return error_for_cxx();
   }
+}
+
+template <class Body>
+Result<Value> with_object(View self, Body body) {
+  return with_object(self, *reference_in(self), body, {});
 }
 
 /// An attribute that Python lacks is a missing member to ilk.
@@ -85,7 +91,8 @@ Result<Value> call_python_object(Self self, const Arguments& arguments) {
     if (lent) Py_XSETREF(reference.last_result, lent.detach());
     return result;
   };
-  return with_object(kept, body, reference_in(kept)->result);
+  Reference& reference = *reference_in(kept);
+  return with_object(kept, reference, body, reference.result);
 }
 
 Namespace forwarding_body() {
@@ -96,18 +103,19 @@ Namespace forwarding_body() {
           {"__delattr__", delete_python_attribute}};
 }
 
-/// A method that runs the Python attribute `name`. C++ may want a `result` of a known type.
-Value forwarder(std::string declared, std::string name, PassedType result) {
-  return method([declared = std::move(declared), name = std::move(name), result](Self self,
-                                                                                 const Arguments& arguments) {
-    if (!reference_in(self)->object) return self.super().call_with(declared, arguments);
+/// A method that runs a Python attribute. C++ may want a `result` of a known type.
+Value forwarder(std::string declared, std::string_view attribute, PassedType result) {
+  PyObject* const name = interned(attribute).detach();  // The method may end on any thread, so it keeps this for ever.
+  return method([declared = std::move(declared), name, result](Self self, const Arguments& arguments) {
+    Reference& reference = *reference_in(self);
+    if (!reference.object) return self.super().call_with(declared, arguments);
     const auto body = [&](Reference&, PyObject* object) {
       Owned lent;
-      Value given = call_python(checked(PyObject_GetAttr(object, interned(name).get())).get(), arguments, result, lent);
+      Value given = call_python(checked(PyObject_GetAttr(object, name)).get(), arguments, result, lent);
       if (lent) keep_at(&instance_at(object), &name, false, lent.get());
       return given;
     };
-    return with_object(self, body, result);
+    return with_object(self, reference, body, result);
   });
 }
 
@@ -186,7 +194,8 @@ Class make_mirror(PyTypeObject* python_class) {
 constexpr const char* mirror_name = "__ilk_class__";
 
 const Type* known_mirror(PyTypeObject* python_class) {
-  PyObject* capsule = PyDict_GetItemString(python_class->tp_dict, mirror_name);
+  static PyObject* const key = interned(mirror_name).detach();
+  PyObject* capsule = PyDict_GetItem(python_class->tp_dict, key);
   return PyCapsule_IsValid(capsule, mirror_name) ? static_cast<const Type*>(PyCapsule_GetPointer(capsule, mirror_name))
                                                  : nullptr;
 }

@@ -10,31 +10,17 @@ namespace ilk::python {
 /// How many Python objects C++ could call. While there are none, no call can lead back to Python.
 extern constinit std::atomic<std::size_t> python_objects_held;
 
-/// Takes the GIL on any thread. False once Python has begun to shut down, when it must not be used.
-class Gil {
- public:
-  Gil() noexcept;
-  Gil(const Gil&) = delete;
-  Gil& operator=(const Gil&) = delete;
-  ~Gil();
-  explicit operator bool() const noexcept { return is_held_; }
-
- private:
-  PyGILState_STATE state_{};
-  bool is_held_ = false;
-  bool is_taken_ = false;
-};
-
-/// Drops a reference on any thread. It never waits for the GIL: a thread that has it does the work later.
-void drop_anywhere(PyObject* object) noexcept;
-
 /// Puts Python's pending exception aside while it lasts.
 class ErrorAside {
  public:
-  ErrorAside() noexcept { PyErr_Fetch(&type_, &value_, &traceback_); }
+  ErrorAside() noexcept {
+    if (PyErr_Occurred()) PyErr_Fetch(&type_, &value_, &traceback_);
+  }
   ErrorAside(const ErrorAside&) = delete;
   ErrorAside& operator=(const ErrorAside&) = delete;
-  ~ErrorAside() { PyErr_Restore(type_, value_, traceback_); }
+  ~ErrorAside() {
+    if (type_) PyErr_Restore(type_, value_, traceback_);
+  }
 
  private:
   PyObject* type_ = nullptr;

@@ -20,8 +20,9 @@ struct Passage {
   std::uint64_t key;  // Of the arguments that the plan is for.
   const Parameter* parameter;
   Way way = Way::natural;
-  bool is_viewed = false;  // The result may point into it.
-  bool is_kept = false;    // By the receiver, or by the object that is constructed.
+  bool is_viewed = false;    // The result may point into it.
+  bool moves_early = false;  // Converting it moves instances, before the call is made.
+  bool is_kept = false;      // By the receiver, or by the object that is constructed.
 };
 
 /// The overload that arguments of certain sorts and names mean, and how each of them is passed.
@@ -35,6 +36,11 @@ struct Plan {
   std::optional<bool> releases_gil;
   bool is_overridden;  // By the receiver's Python class, to which a virtual call would lead back.
 };
+
+/// A view that has the type and the flags of what `Conversion::make` gives, and no value.
+inline View stand_in(const Type& type) {
+  return type.is_scalar() ? View(Raw::of(type, Raw::immediate, 0)) : View(type, &type).movable();
+}
 
 struct DirectCall;
 

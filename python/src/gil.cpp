@@ -26,6 +26,13 @@ DeferredDrops& deferred_drops() {
 
 bool holds_gil() noexcept { return PyGILState_GetThisThreadState() && PyGILState_Check(); }
 
+/// A finaliser is a callback like any other.
+void drop_for_cxx(PyObject* object) noexcept {
+  const Activity activity;
+  const InCallback callback;
+  Py_DECREF(object);
+}
+
 int drop_deferred(void*) noexcept {
   if (!has_deferred_drops.exchange(false)) return 0;
   std::vector<PyObject*> objects;
@@ -33,26 +40,29 @@ int drop_deferred(void*) noexcept {
     const std::lock_guard lock(deferred_drops().mutex);
     objects.swap(deferred_drops().objects);
   }
-  for (PyObject* object : objects) Py_DECREF(object);
+  for (PyObject* object : objects) drop_for_cxx(object);
   return 0;
 }
 
 /// Runs at exit, while Python is still whole. Callbacks that are under way get a moment to finish, and no more begin.
-Owned shut_down(PyObject*, PyObject*) {
+PyObject* shut_down(PyObject*, PyObject*) {
   is_closing_thread = true;
   is_shutting_down = true;
-  const WithoutGil unlocked;
-  for (int waited = 0; visiting_threads != 0 && waited < 1000; ++waited)
+  for (int waited = 0; visiting_threads != 0 && waited < 1000; ++waited) {
+    const WithoutGil unlocked;
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  return none();
+  }
+  return none().detach();
 }
 
-PyMethodDef gil_functions[] = {{"shut_down", exposed<shut_down>, METH_NOARGS, nullptr}, {}};
+PyMethodDef gil_functions[] = {{"shut_down", shut_down, METH_NOARGS, nullptr}, {}};
 const Addition gil_addition(gil_functions);
 
 }  // namespace
 
 constinit std::atomic<std::size_t> python_objects_held = 0;
+
+bool is_python_exiting() noexcept { return is_shutting_down; }
 
 Gil::Gil() noexcept : is_held_(holds_gil()) {
   if (is_held_) return;
@@ -82,7 +92,7 @@ void WithoutGil::resume() noexcept {
 
 void drop_anywhere(PyObject* object) noexcept {
   if (!object) return;
-  if (holds_gil()) return Py_DecRef(object);
+  if (holds_gil()) return drop_for_cxx(object);
   const std::lock_guard lock(deferred_drops().mutex);
   deferred_drops().objects.push_back(object);
   ++visiting_threads;

@@ -6,20 +6,17 @@
 namespace ilk::python {
 namespace {
 
-/// Instances that have ended, linked through `owner`.
-constinit Instance* spare_instances = nullptr;
-constinit int spare_count = 0;
 #ifdef __SANITIZE_ADDRESS__
 constexpr int max_spares = 0;
 #else
 constexpr int max_spares = 128;
 #endif
 
-void free_instance(Instance& instance) noexcept {
+ILK_INLINE void free_instance(Instance& instance) noexcept {
   PyTypeObject* python_class = Py_TYPE(instance.object());
-  if (is_native(python_class) && spare_count < max_spares) {
-    instance.owner = reinterpret_cast<PyObject*>(std::exchange(spare_instances, &instance));
-    ++spare_count;
+  if (is_native(python_class) && spare_instances.count < max_spares) {
+    instance.owner = reinterpret_cast<PyObject*>(std::exchange(spare_instances.first, &instance));
+    ++spare_instances.count;
   } else {
     python_class->tp_free(&instance);
   }
@@ -45,21 +42,12 @@ void free_instance(Instance& instance) noexcept {
 
 PyTypeObject* root_class = nullptr;
 
-Instance& new_instance(PyTypeObject* python_class, Raw value) {
-  Instance* instance = spare_instances;
-  if (ILK_LIKELY(instance)) {
-    spare_instances = reinterpret_cast<Instance*>(instance->owner);
-    --spare_count;
-    PyObject_Init(instance->object(), python_class);
-  } else if (instance = PyObject_GC_New(Instance, python_class); !instance) {
-    const Value unused = Value::adopt(value);
-    throw Raised();
-  }
-  instance->value.tag = value.tag;
-  instance->value.payload = value.payload;
-  std::memset(static_cast<void*>(&instance->link), 0, sizeof(Instance) - offsetof(Instance, link));
-  instance->is_unlisted = true;
-  return *instance;
+constinit SpareInstances spare_instances;
+
+Instance& allocate_instance(PyTypeObject* python_class, Raw value) {
+  if (Instance* instance = PyObject_GC_New(Instance, python_class)) return *instance;
+  const Value unused = Value::adopt(value);
+  throw Raised();
 }
 
 void settle(Instance& instance, Value value) {
@@ -82,10 +70,13 @@ void track(Instance& instance) noexcept {
 
 void end_instance(PyObject* object) {
   Instance& instance = instance_at(object);
-  if (instance.is_tracked || instance.may_call_back || instance.extras || instance.weak_references)
+  if (instance.is_tracked || instance.may_call_back || instance.extras || instance.weak_references || is_turn_contested)
     return end_entangled(instance);
   if (!instance.is_unlisted) unlist(instance);
-  if (instance.is_counted()) instance.value.object()->release();
+  if (instance.is_counted()) {
+    const Activity activity;
+    instance.value.object()->release();
+  }
   free_instance(instance);
 }
 

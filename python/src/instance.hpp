@@ -90,6 +90,7 @@ struct Instance {
   PyObject* owner;           // A part's parent. Otherwise its lender, a tuple of them, or null.
   const Type* slot;          // A part's declared type, which may be a pointer or an optional that leads to it.
   std::uintptr_t step;       // A part's offset or index, or the address of a map's value.
+  std::uint64_t found_in;    // The lull in which a part that is slow to find was last found.
   const void* listed_at;
   Extras* extras;
   PyObject* weak_references;
@@ -116,8 +117,30 @@ inline Instance* as_instance(PyObject* object) noexcept {
   return is_native(Py_TYPE(object)) || PyType_IsSubtype(Py_TYPE(object), root_class) ? &instance_at(object) : nullptr;
 }
 
+/// Instances that have ended, linked through `owner`.
+struct SpareInstances {
+  Instance* first = nullptr;
+  int count = 0;
+};
+extern constinit SpareInstances spare_instances;
+/// Releases `value` if it fails.
+Instance& allocate_instance(PyTypeObject* python_class, Raw value);
+
 /// An instance of a native class, which takes over `value`. It is not yet tracked by the collector.
-Instance& new_instance(PyTypeObject* python_class, Raw value);
+ILK_INLINE Instance& new_instance(PyTypeObject* python_class, Raw value) {
+  Instance* instance = spare_instances.first;
+  if (ILK_LIKELY(instance)) {
+    spare_instances = {reinterpret_cast<Instance*>(instance->owner), spare_instances.count - 1};
+    PyObject_Init(instance->object(), python_class);
+  } else {
+    instance = &allocate_instance(python_class, value);
+  }
+  instance->value.tag = value.tag;
+  instance->value.payload = value.payload;
+  std::memset(static_cast<void*>(&instance->link), 0, sizeof(Instance) - offsetof(Instance, link));
+  instance->is_unlisted = true;
+  return *instance;
+}
 /// Gives an instance that `new_instance` or `__new__` made its value.
 void settle(Instance& instance, Value value);
 void set_owner(Instance& instance, PyObject* owner);
@@ -129,6 +152,27 @@ void for_each_in(PyObject* owners, Visit visit) {
   if (!owners) return;
   if (!PyTuple_CheckExact(owners)) return visit(instance_at(owners));
   for (Py_ssize_t at = 0; at < PyTuple_GET_SIZE(owners); ++at) visit(instance_at(PyTuple_GET_ITEM(owners, at)));
+}
+
+/// Whether others may point into what it owns. A handle such as an iterator has no destructor, and so owns nothing.
+inline bool owns_memory(const Instance& instance) noexcept {
+  return instance.is_counted() && instance.type().lifecycle().destroy;
+}
+
+inline Instance& first_owner(const Instance& instance) noexcept {
+  return instance_at(PyTuple_CheckExact(instance.owner) ? PyTuple_GET_ITEM(instance.owner, 0) : instance.owner);
+}
+
+inline Instance& whole_of(Instance& instance) noexcept {
+  Instance* top = &instance;
+  while (top->is_part()) top = &top->parent();
+  return *top;
+}
+
+inline Instance& root_of(Instance& instance) noexcept {
+  Instance* root = &instance;
+  while (root->owner && !owns_memory(*root)) root = &first_owner(*root);
+  return *root;
 }
 
 // Finding the value: parts.cpp.
@@ -147,6 +191,8 @@ inline View in_place(View view) noexcept {
 Owned read_part(Instance& parent, Link link, std::uintptr_t step, View place, View key = {});
 /// The same for a place at a fixed distance from `whole`, the parent's value.
 Owned read_field(Instance& parent, View whole, View place);
+/// Spares finding a part again until the next activity. Its address must be right.
+void note_found(Instance& part) noexcept;
 /// The part that is in use for a step, if any.
 Instance* existing_part(Instance& parent, Link link, std::uintptr_t step) noexcept;
 void set_step(Instance& part, std::uintptr_t step);
@@ -186,7 +232,7 @@ void unlist(Instance& instance) noexcept;
 /// The instance that stands for this object already, or null.
 Instance* find_listed(View view) noexcept;
 
-// Lifetimes: keep.cpp.
+// What a result may point into: lenders.cpp.
 
 /// The objects that a result may refer to.
 struct Sources {
@@ -201,6 +247,12 @@ bool holds_pointers(const Type& type);
 bool points_into(const Instance& instance, const void* start, std::size_t size) noexcept;
 /// Makes `result` keep alive what it may refer to.
 void add_lenders(Instance& result, const Sources& sources);
+/// Notes that calls on an instance, and on its root owner, may lead back to Python.
+void mark_calling_back(Instance& instance) noexcept;
+bool is_calling_back(const Instance& instance) noexcept;
+
+// What an owner keeps: keep.cpp.
+
 /// Has the root owner of `holder`, which may be null, keep `object` from now on.
 void keep_once(Instance* holder, PyObject* object);
 /// The same until `place` is given another. `object` may be null, or a tuple.
@@ -209,6 +261,8 @@ void keep_at(Instance* holder, const void* place, bool is_pointer, PyObject* obj
 void keep_all(Instance* holder, const std::vector<Owned>& referents);
 /// Keeps `object`, which may be null, for a pointer field of an element that was `former` and is now `pointer`.
 void keep_target(Instance& holder, const void* former, const void* pointer, PyObject* object);
+/// Adds what `root` keeps for the pointers in `value`.
+void add_kept_targets(Instance& root, View value, std::vector<Owned>& referents);
 /// Adds what a copy of the instance's value needs kept alive. `taken` is that value, if it has left its place.
 void add_referents(Instance& instance, std::vector<Owned>& referents, View taken = {});
 /// The value of a raw pointer.
@@ -220,11 +274,10 @@ inline const void* pointer_in(View pointer) noexcept {
 }
 /// Destroys the value, and then lets go of what it kept, unless C++ still shares the value.
 void release_value(Instance& instance) noexcept;
+/// Lets go of what was kept for values that C++ went on sharing, and has now dropped.
+void release_orphans();
 /// Whether nothing but this instance owns its value.
 bool is_alone(Instance& instance) noexcept;
-/// Notes that calls on an instance, and on its root owner, may lead back to Python.
-void mark_calling_back(Instance& instance) noexcept;
-bool is_calling_back(const Instance& instance) noexcept;
 /// Changes the count of dependents of an instance, or of each in a tuple.
 void count_dependent(PyObject* object, int by) noexcept;
 
@@ -255,6 +308,11 @@ inline bool is_span(const Type& type) noexcept { return type.kind() == Kind::sli
 inline bool is_container(const Type& type) noexcept {
   const Kind kind = type.kind();
   return kind == Kind::array || kind == Kind::slice || kind == Kind::map || kind == Kind::set;
+}
+/// Null unless it is a slice whose elements lie side by side.
+inline const IlkSequenceOperations* contiguous_operations(const Type& type) noexcept {
+  const auto* operations = type.kind() == Kind::slice ? type.operations<IlkSequenceOperations>() : nullptr;
+  return operations && operations->data ? operations : nullptr;
 }
 /// Where a base lies in every object of `type`. Nothing if a virtual base is on the way.
 std::optional<std::ptrdiff_t> fixed_offset(const Type& type, const Type& base);

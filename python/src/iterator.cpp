@@ -11,6 +11,10 @@ struct Iteration {
   Owned container;  // Null once it is over.
   Owned current;    // These two are null where the ends are pointers.
   Owned last;
+  Owned advance;  // The operators of `current`.
+  Owned read;
+  Owned compare;
+  bool compares_unequal;
   std::size_t position;
   Py_ssize_t length;  // At the start, if the container has one; else -1.
   bool is_behind;     // `current` is still at the element that was given last.
@@ -44,6 +48,12 @@ bool gives_pointer(const Owned& function) {
   return is_raw_pointer(*result.type) && result.passing == Passing::value;
 }
 
+bool gives_number(const Owned& function) {
+  return std::ranges::all_of(function_at(function.get()).state->overloads, [](const Overload* each) {
+    return each->result.passing == Passing::value && each->result.type->kind() <= Kind::float64;
+  });
+}
+
 /// The ends are asked for each time, so the container may change meanwhile.
 Owned next_by_pointer(Iteration& iteration, Instance& container) {
   const View first = pointer_from(iteration.range.begin, container);
@@ -60,12 +70,17 @@ Owned next_by_iterator(Iteration& iteration, Instance& container) {
   const Owned current = iteration.current, last = iteration.last;
   if (iteration.length >= 0 && checked(PyObject_Size(container.object())) != iteration.length)
     raise(PyExc_RuntimeError, std::string(Py_TYPE(container.object())->tp_name) + " changed size during iteration");
-  const auto advance = [&] { call_method(operator_of(current, "operator++"), current); };
-  if (std::exchange(iteration.is_behind, false)) advance();
-  const bool has_unequal = instance_at(current.get()).type().find_member("operator!=");
-  const Owned test = operator_of(current, has_unequal ? "operator!=" : "operator==");
-  const Owned answer = checked(PyObject_CallFunctionObjArgs(test.get(), current.get(), last.get(), nullptr));
-  if ((answer.get() == Py_True) != has_unequal) return {};
+  PyObject* const ends[] = {current.get(), last.get()};
+  const auto apply = [&](const Owned& function, std::size_t count) {
+    return checked(PyObject_Vectorcall(function.get(), ends, count, nullptr));
+  };
+  if (std::exchange(iteration.is_behind, false)) apply(iteration.advance, 1);
+  if ((apply(iteration.compare, 2).get() == Py_True) != iteration.compares_unequal) return {};
+  if (gives_number(iteration.read)) {
+    Owned number = apply(iteration.read, 1);
+    iteration.is_behind = true;
+    return number;
+  }
 
   bool is_copy = false;
   const auto finish = [&](Value element, const Sources&) {
@@ -76,9 +91,9 @@ Owned next_by_iterator(Iteration& iteration, Instance& container) {
     PyObject* const also = current.get();
     return to_python(is_copy ? element.copy().value() : std::move(element), {&container, {&also, 1}});
   };
-  Owned element = call_method(operator_of(current, "operator*"), current, {.finish = finish});
+  Owned element = call_method(iteration.read, current, {.finish = finish});
   // Moving on at once lets the loop remove the element. Any other reference may last only until the iterator moves.
-  if (is_copy) advance();
+  if (is_copy) apply(iteration.advance, 1);
   iteration.is_behind = !is_copy;
   return element;
 }
@@ -104,6 +119,7 @@ void end_iteration(PyObject* object) {
   PyObject_GC_UnTrack(object);
   Iteration& iteration = iteration_at(object);
   iteration.range = {};
+  iteration.advance = iteration.read = iteration.compare = {};
   iteration.current = iteration.last = {};
   iteration.container = {};
   PyObject_GC_Del(object);
@@ -137,6 +153,10 @@ Owned iterate(const Range& range, Instance& instance) {
   iteration.current = call_method(range.begin, iteration.container);
   iteration.last = call_method(range.end, iteration.container);
   if (!as_instance(iteration.current.get())) raise(PyExc_TypeError, "cannot iterate: begin() gave no iterator");
+  iteration.compares_unequal = instance_at(iteration.current.get()).type().find_member("operator!=");
+  iteration.compare = operator_of(iteration.current, iteration.compares_unequal ? "operator!=" : "operator==");
+  iteration.advance = operator_of(iteration.current, "operator++");
+  iteration.read = operator_of(iteration.current, "operator*");
   const PySequenceMethods* sequence = Py_TYPE(instance.object())->tp_as_sequence;
   iteration.length = sequence && sequence->sq_length ? checked(PyObject_Size(instance.object())) : -1;
   return made;

@@ -1,35 +1,12 @@
-// What keeps what alive: the lenders of a result, and the objects that an owner keeps because C++ points to them.
+// The objects that an owner keeps alive because C++ points to them.
 #include "classes.hpp"
 
 #include <unordered_set>
-
-#include <ilk/python/notes.hpp>
 
 #include "foreign.hpp"
 
 namespace ilk::python {
 namespace {
-
-/// Whether others may point into what it owns. A handle such as an iterator has no destructor, and so owns nothing.
-bool owns_memory(const Instance& instance) noexcept {
-  return instance.is_counted() && instance.type().lifecycle().destroy;
-}
-
-Instance& first_owner(const Instance& instance) noexcept {
-  return instance_at(PyTuple_CheckExact(instance.owner) ? PyTuple_GET_ITEM(instance.owner, 0) : instance.owner);
-}
-
-Instance& whole_of(Instance& instance) noexcept {
-  Instance* top = &instance;
-  while (top->is_part()) top = &top->parent();
-  return *top;
-}
-
-Instance& root_of(Instance& instance) noexcept {
-  Instance* root = &instance;
-  while (root->owner && !owns_memory(*root)) root = &first_owner(*root);
-  return *root;
-}
 
 /// What was kept by a root that Python has dropped while C++ still shares its value.
 struct Orphan {
@@ -173,132 +150,7 @@ std::shared_ptr<const void> share_of(Instance& instance) noexcept {
   return View(instance.value).as<std::shared_ptr<const void>>().value_or(nullptr);
 }
 
-/// Gathers the lenders of one result, so that feeding results back into calls builds no chain.
-class Lenders {
- public:
-  explicit Lenders(Instance& result) : result_(result) {}
-
-  void add(Instance& source, bool is_receiver) {
-    Instance& whole = whole_of(source);
-    if (!whole.is_counted()) return add_lenders_of(whole);
-    const bool is_borrowed = !result_.is_counted();
-    const bool keeps_others = whole.extras && !whole.extras->kept.is_empty();
-    if (!is_borrowed && points_into(result_, View(source.value).address(), source.type().size()))
-      return add_one(source);
-    if (!owns_memory(whole) && !keeps_others) {
-      return whole.owner || !is_receiver ? add_lenders_of(whole) : add_one(source);
-    }
-    if (!owns_memory(result_)) return add_one(source);
-    // An owner is taken to refer to what an earlier one of its own type refers to, and not to that one itself.
-    for (Instance* at = &whole;; at = &whole_of(first_owner(*at))) {
-      if (at->type() == result_.type() && (at->owner || !is_receiver)) return add_lenders_of(*at);
-      if (!at->owner) return add_one(source);
-    }
-  }
-
-  void finish() {
-    if (!first_) return;
-    Owned all(first_->object());
-    if (!more_.empty()) {
-      all = checked(PyTuple_New(static_cast<Py_ssize_t>(more_.size()) + 1));
-      PyTuple_SET_ITEM(all.get(), 0, Py_NewRef(first_->object()));
-      for (std::size_t at = 0; at < more_.size(); ++at)
-        PyTuple_SET_ITEM(all.get(), at + 1, Py_NewRef(more_[at]->object()));
-    }
-    set_owner(result_, all.get());
-    if (!owns_memory(result_)) result_.link = Link::lent;
-  }
-
- private:
-  void add_lenders_of(const Instance& instance) {
-    for_each_in(instance.owner, [&](Instance& lender) { add_one(lender); });
-  }
-
-  void add_one(Instance& lender) {
-    if (!first_) first_ = &lender;
-    if (&lender != first_ && std::ranges::find(more_, &lender) == more_.end()) more_.push_back(&lender);
-  }
-
-  Instance& result_;
-  Instance* first_ = nullptr;
-  std::vector<Instance*> more_;
-};
-
-bool has_room_for_pointer(const Type& type) {
-  if (type.size() != 0 && (type.size() < sizeof(void*) || type.align() < alignof(void*))) return false;
-  if (type.kind() == Kind::opaque || type.has_hidden_state()) return true;
-  // A list that was written by hand may leave fields out without saying so.
-  std::size_t listed = type.is_polymorphic() ? sizeof(void*) : 0;
-  for (const Member* field : type.fields()) {
-    if (field->kind() == MemberKind::field) listed += std::max(field->type().size(), alignof(void*));
-  }
-  return type.size() >= listed + sizeof(void*);
-}
-
-bool find_pointers(const Type& type, std::vector<const Type*>& seen) {
-  if (type.is_borrowing()) return type.kind() != Kind::func;
-  if (type.is_scalar() || std::ranges::find(seen, &type) != seen.end()) return false;
-  seen.push_back(&type);
-  const auto holds = [&](const Type* part) { return part && find_pointers(*part, seen); };
-  if (!is_class(type)) {
-    return holds(type.elem()) || holds(type.key()) ||
-           std::ranges::any_of(type.alternatives(), holds, &PassedType::type);
-  }
-  return has_room_for_pointer(type) || std::ranges::any_of(type.fields(), [&](const Member* field) {
-           return field->kind() == MemberKind::field && holds(&field->type());
-         });
-}
-
-Owned release_orphans(PyObject*, PyObject*) {
-  if (!keepers().orphans.empty()) sweep_orphans();
-  return none();
-}
-
-PyMethodDef keep_functions[] = {{"release_orphans", exposed<release_orphans>, METH_VARARGS, nullptr}, {}};
-const Addition keep_addition(keep_functions);
-
 }  // namespace
-
-bool holds_pointers(const Type& type) {
-  if (type.is_scalar() || type.kind() == Kind::string) return type.is_borrowing() && type.kind() != Kind::func;
-  return remembered<struct HoldsPointers>(type, [&] {
-    std::vector<const Type*> seen;
-    return find_pointers(type, seen);
-  });
-}
-
-bool points_into(const Instance& instance, const void* start, std::size_t size) noexcept {
-  const void* address = View(instance.value).address();
-  const auto* bytes = static_cast<const char*>(address ? address : &instance.value.payload);
-  for (std::size_t at = 0; at + sizeof(void*) <= instance.type().size(); at += sizeof(void*)) {
-    std::uintptr_t word = 0;
-    std::memcpy(&word, bytes + at, sizeof word);
-    if (word - reinterpret_cast<std::uintptr_t>(start) <= size) return true;
-  }
-  return false;
-}
-
-void add_lenders(Instance& result, const Sources& sources) {
-  const bool borrows = sources.borrows.value_or(!result.is_counted() || holds_pointers(result.type()));
-  if (!borrows && !python_objects_held) return;
-  Lenders lenders(result);
-  // A copy of a struct needs the targets of its pointer fields even after those of the original are set again.
-  const bool may_be_copy =
-      borrows && result.is_counted() && !result.type().is_borrowing() && result.value.object()->is_sole_owner();
-  std::vector<Owned> targets;
-  const auto add = [&](Instance* source, bool is_receiver) {
-    if (!source || source == &result) return;
-    result.may_call_back |= python_objects_held && borrows && is_calling_back(*source);
-    if (const Kept* kept = may_be_copy ? find_kept(root_of(*source)) : nullptr)
-      add_pointed_to(*kept, in_place(View(result.value)), targets);
-    if (borrows && source->link <= Link::given) lenders.add(*source, is_receiver || sources.borrows.has_value());
-  };
-  add(sources.receiver, true);
-  for (PyObject* argument : sources.arguments) add(as_instance(argument), !sources.receiver && !result.is_counted());
-  result.may_call_back |= python_objects_held && borrows && !sources.receiver;
-  keep_all(&result, targets);
-  lenders.finish();
-}
 
 void count_dependent(PyObject* object, int by) noexcept {
   if (!object) return;
@@ -350,6 +202,10 @@ void keep_target(Instance& holder, const void* former, const void* pointer, PyOb
   release_retired(*kept, root, whole_of(holder));
 }
 
+void add_kept_targets(Instance& root, View value, std::vector<Owned>& referents) {
+  if (const Kept* kept = find_kept(root)) add_pointed_to(*kept, value, referents);
+}
+
 void add_referents(Instance& instance, std::vector<Owned>& referents, View taken) {
   if (!holds_pointers(instance.type())) return;
   Instance& whole = whole_of(instance);
@@ -368,6 +224,10 @@ void add_referents(Instance& instance, std::vector<Owned>& referents, View taken
   for (const auto& [object, each] : kept.once) referents.push_back(each);
   if (instance.is_part()) return;
   for (const auto& [pointer, each] : kept.targets) referents.push_back(each.object);
+}
+
+void release_orphans() {
+  if (!keepers().orphans.empty()) sweep_orphans();
 }
 
 bool is_alone(Instance& instance) noexcept {
@@ -392,7 +252,9 @@ void release_value(Instance& instance) noexcept {
     {
       // A destructor may wait for a thread that is waiting for the GIL, or call Python while an exception is raised.
       const ErrorAside aside;
-      const WithoutGil unlocked(instance.may_call_back && python_objects_held);
+      wait_for_turn();
+      const Activity activity;
+      const HoldingTurn turn(instance.may_call_back && python_objects_held ? &value.type() : nullptr);
       value.object()->release();
     }
     if (!orphan.is_over()) {
@@ -402,16 +264,6 @@ void release_value(Instance& instance) noexcept {
     }
   }
   let_go(std::move(kept));
-}
-
-void mark_calling_back(Instance& instance) noexcept {
-  whole_of(instance).may_call_back = root_of(instance).may_call_back = true;
-}
-
-bool is_calling_back(const Instance& instance) noexcept {
-  const Instance* at = &instance;
-  while (!at->may_call_back && at->owner) at = &first_owner(*at);
-  return at->may_call_back;
 }
 
 }  // namespace ilk::python

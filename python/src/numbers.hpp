@@ -13,9 +13,32 @@ using ilk::detail::from_word;
 using ilk::detail::load_scalar;
 using ilk::detail::to_word;
 
+/// The floats that were made last. One that nothing else refers to any longer is used again, which spares Python from
+/// freeing it and allocating the next. With two, `x = point.x` in a loop finds one too.
+inline constinit PyObject* recent_floats[2] = {};
+
+[[gnu::noinline]] inline PyObject* make_recent_float(double number) noexcept {
+  PyObject* made = PyFloat_FromDouble(number);
+  if (!made) return nullptr;
+  Py_XDECREF(std::exchange(recent_floats[1], std::exchange(recent_floats[0], Py_NewRef(made))));
+  return made;
+}
+
+/// A new reference, or null on failure.
+ILK_INLINE PyObject* make_float(double number) noexcept {
+#pragma GCC unroll 2
+  for (PyObject* recent : recent_floats) {
+    if (ILK_LIKELY(recent) && ILK_LIKELY(Py_REFCNT(recent) == 1)) {
+      reinterpret_cast<PyFloatObject*>(recent)->ob_fval = number;
+      return Py_NewRef(recent);
+    }
+  }
+  return make_recent_float(number);
+}
+
 /// A new reference for a word of a kind up to `float64`, or null on failure.
 ILK_INLINE PyObject* number_from_word(Kind kind, IlkWord word) noexcept {
-  if (kind == Kind::float64) return PyFloat_FromDouble(from_word<double>(word));
+  if (kind == Kind::float64) return make_float(from_word<double>(word));
   if (kind == Kind::int32) return PyLong_FromLong(from_word<std::int32_t>(word));
   switch (kind) {
     case Kind::none:
@@ -29,7 +52,7 @@ ILK_INLINE PyObject* number_from_word(Kind kind, IlkWord word) noexcept {
     case Kind::int64:
       return PyLong_FromLong(from_word<std::int64_t>(word));
     case Kind::float32:
-      return PyFloat_FromDouble(from_word<float>(word));
+      return make_float(from_word<float>(word));
     default:
       return PyLong_FromUnsignedLong(word);
   }

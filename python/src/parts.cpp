@@ -44,17 +44,30 @@ char* follow_step(Instance& part, char* parent_address) noexcept {
   return static_cast<char*>(place.address());
 }
 
+/// Whether a part is still where it was last found. Only one that is slow to find relies on this.
+bool is_still_found(const Instance& part) noexcept { return part.found_in != 0 && part.found_in == Activity::lull(); }
+
+/// Whether the parts of a whole can move only through the extension.
+bool is_unshared(const Instance& whole) noexcept {
+  return whole.link <= Link::lent && whole.is_counted() && whole.value.object()->is_sole_owner();
+}
+
 /// A chain of parts is as long as a linked list, so it is walked without recursion.
 char* find_deep_part(Instance& part) noexcept {
   std::vector<Instance*> chain;
   Instance* top = &part;
-  for (; top->is_part(); top = &top->parent()) chain.push_back(top);
+  for (; top->is_part() && !is_still_found(*top); top = &top->parent()) chain.push_back(top);
   char* address = find_address(*top);
-  for (auto each = chain.rbegin(); address && each != chain.rend(); ++each) address = follow_step(**each, address);
+  const bool can_note = top->is_part() || is_unshared(*top);
+  for (auto each = chain.rbegin(); address && each != chain.rend(); ++each) {
+    address = follow_step(**each, address);
+    if (address && can_note) (*each)->found_in = Activity::lull();
+  }
   return address;
 }
 
 char* find_part(Instance& part, int depth) noexcept {
+  if (is_still_found(part)) return reinterpret_cast<char*>(part.value.payload);
   if (depth == 16) return find_deep_part(part);
   char* parent = part.parent().is_part() ? find_part(part.parent(), depth + 1) : find_address(part.parent());
   return parent ? follow_step(part, parent) : nullptr;
@@ -71,7 +84,9 @@ char* find_part(Instance& part, int depth) noexcept {
 
 Owned make_part(Instance& parent, Link link, std::uintptr_t step, const Type& declared, View content, View key) {
   Instance* known = existing_part(parent, link, step);
-  if (known && known->value.tag == content.raw().tag && find_address(*known) == content.address())
+  const bool is_in_place = known && link != Link::key && *known->slot == known->type() && *known->slot == declared &&
+                           known->value.payload == content.raw().payload;
+  if (known && known->value.tag == content.raw().tag && (is_in_place || find_address(*known) == content.address()))
     return Owned(known->object());
   // Making a class runs Python code, after which `key` may be gone.
   Value kept_key = link == Link::key ? key.copy().value() : Value();
@@ -93,8 +108,8 @@ bool lies_in(const void* address, const void* start, std::size_t size) noexcept 
 /// The position of the element of a contiguous sequence that `address` lies in.
 std::optional<std::size_t> position_in(View sequence, const void* address) {
   const Type& type = sequence.type();
-  const auto* operations = type.kind() == Kind::slice ? type.operations<IlkSequenceOperations>() : nullptr;
-  if (type.kind() != Kind::array && (!operations || !operations->data || type.is_borrowing())) return std::nullopt;
+  const auto* operations = contiguous_operations(type);
+  if (type.kind() != Kind::array && (!operations || type.is_borrowing())) return std::nullopt;
   const void* data = operations ? operations->data(operations, sequence.address()) : sequence.address();
   if (!lies_in(address, data, sequence.len().value() * type.elem()->size())) return std::nullopt;
   return (static_cast<const char*>(address) - static_cast<const char*>(data)) / type.elem()->size();
@@ -135,13 +150,18 @@ Owned read_part(Instance& parent, Link link, std::uintptr_t step, View place, Vi
   bool is_apart = false;
   const View content = open_place(place, is_apart);
   if (Owned plain = plain_to_python(content)) return plain;
-  const Pin pin(parent, Pin::reading_call);
   if (PyObject* known = python_object_in(content)) return Owned(known);
   if (content.kind() == Kind::func && content.is_null()) return none();
-  if (content.kind() == Kind::pointer || content.kind() == Kind::interface || content.type().is_scalar())
+  if (content.kind() == Kind::pointer || content.kind() == Kind::interface || content.type().is_scalar()) {
+    const Pin pin(parent, Pin::reading_call);
     return to_python(value_at(content).value(), {&parent});
+  }
   Owned part = make_part(parent, link, step, place.type(), in_place(content), key);
   return is_tuple(content.type()) ? tuple_of_parts(instance_at(part.get())) : part;
+}
+
+void note_found(Instance& part) noexcept {
+  if (is_unshared(whole_of(part))) part.found_in = Activity::lull();
 }
 
 Owned read_field(Instance& parent, View whole, View place) {
@@ -228,9 +248,7 @@ void Pin::change(int by) noexcept {
 }
 
 Pin::Pin(Instance& instance, Reason reason) noexcept : instance_(instance.object()), reason_(reason) {
-  const Instance* top = &instance;
-  while (top->is_part()) top = &top->parent();
-  if (top->link == Link::lent) lenders_ = Owned(top->owner);
+  if (const Instance& whole = whole_of(instance); whole.link == Link::lent) lenders_ = Owned(whole.owner);
   change(1);
 }
 

@@ -21,11 +21,6 @@ std::optional<bool> noted(const Metadata& metadata) {
   return note ? std::optional(note->is_on) : std::nullopt;
 }
 
-/// A view that has the type and the flags of what `Conversion::make` gives, and no value.
-View stand_in(const Type& type) {
-  return type.is_scalar() ? View(Raw::of(type, Raw::immediate, 0)) : View(type, &type).movable();
-}
-
 bool has_same_names(PyObject* a, PyObject* b) {
   return a == b || (a && b && checked(PyObject_RichCompareBool(a, b, Py_EQ)));
 }
@@ -85,6 +80,7 @@ class Planner {
       passage.is_viewed =
           (is_own_text || sort == Sort::loose) && !overload.is_constructor() && may_be_view(overload.result);
       if (passage.is_viewed && is_own_text) passage.way = Way::lasting;
+      passage.moves_early = (passage.way == Way::directed || passage.way == Way::lasting) && takes_ownership(type);
       views.push_back(view_for(at, passage.way, parameter));
     }
     Result<Choice> choice = Choice::among({{&overload}}, receiver_, {views, names_});

@@ -56,7 +56,7 @@ Owned assign_to_subscript(const Owned& function, PyObject* object, PyObject* sub
     }
     Conversion conversion;
     const View from = conversion.to(value, type);
-    conversion.unpin();
+    conversion.finish();
     call(function_at(function.get()), {&instance_at(object), {&subscript, 1}, nullptr},
          {.finish = [&](Value again, const Sources&) { return again.assign(from).value(), none(); }});
     conversion.commit();

@@ -1,7 +1,9 @@
-// The primitives of arrays and slices, and their buffers.
+// The primitives of arrays and slices.
 #include "containers.hpp"
 
 #include "classes.hpp"
+#include "loose.hpp"
+#include "numbers.hpp"
 
 namespace ilk::python {
 namespace {
@@ -27,8 +29,31 @@ bool adjust(const Container& sequence, Py_ssize_t& position) {
   return false;
 }
 
+/// The hit path of a subscript: where a bool or a number lies in a vector or a span. Null at any doubt.
+char* find_number(Instance& sequence, Py_ssize_t position) noexcept {
+  const Type& type = sequence.type();
+  const auto* operations = is_turn_contested ? nullptr : contiguous_operations(type);
+  char* address = operations && type.elem()->kind() <= Kind::float64 ? find_address(sequence) : nullptr;
+  if (!address || static_cast<std::size_t>(position) >= operations->length(operations, address)) return nullptr;
+  return static_cast<char*>(operations->data(operations, address)) + position * type.elem()->size();
+}
+
+/// False if the value or the position needs a closer look.
+bool store_number(Instance& sequence, Py_ssize_t position, PyObject* value) noexcept {
+  char* place = find_number(sequence, position);
+  if (!place || (sequence.value.tag & Raw::read_only) || sequence.type().is_elem_const()) return false;
+  const Type& element = *sequence.type().elem();
+  const std::optional<NumberForm> form = NumberForm::between(Py_TYPE(value), element);
+  IlkWord word = 0;
+  return form && form->load(value, word) && (store_word(place, element.size(), word), true);
+}
+
 PyObject* sequence_item(PyObject* object, Py_ssize_t position) {
-  return guarded([&] {
+  if (const char* place = find_number(instance_at(object), position)) {
+    const Type& element = *instance_at(object).type().elem();
+    return number_from_word(element.kind(), load_scalar(place, element.size()));
+  }
+  return guarded_read([&] {
     const Container sequence(object);
     return adjust(sequence, position) ? element_at(sequence, position) : Owned();
   });
@@ -36,7 +61,7 @@ PyObject* sequence_item(PyObject* object, Py_ssize_t position) {
 
 PyObject* sequence_subscript(PyObject* object, PyObject* subscript) {
   if (PySlice_Check(subscript)) return PyObject_CallMethod(object, "_get_slice", "(O)", subscript);
-  return guarded([&] { return Owned::adopt(sequence_item(object, index_in(subscript))); });
+  return guarded_read([&] { return Owned::adopt(sequence_item(object, index_in(subscript))); });
 }
 
 /// Whether `value` stands for the element at `position`, so that assigning it there changes nothing.
@@ -45,19 +70,44 @@ bool is_element(const Container& sequence, std::size_t position, PyObject* value
   return given && given == existing_part(sequence.instance(), Link::index, position) && !sequence.view().is_read_only();
 }
 
-/// `ready` is the value, if it has been converted already.
-void assign_element(const Container& sequence, std::size_t position, PyObject* value, std::optional<View> ready) {
+/// A value that is to become an element.
+struct Incoming {
+  Owned object;
+  std::optional<View> converted = {};
+
+  [[nodiscard]] View to(const Type& type, Conversion& conversion) const {
+    return converted ? *converted : conversion.to(object.get(), type);
+  }
+};
+
+/// Raises, with no instance moved, unless each item can be stored as a `type`. An instance is not yet converted, as it
+/// may change place before its turn comes.
+std::vector<Incoming> prepare(Conversion& conversion, std::span<PyObject* const> items, const Type& type) {
+  std::vector<Incoming> all;
+  Rehearsal rehearsal;
+  for (PyObject* item : items) {
+    for_element(all.size(), [&] {
+      if (as_instance(item) || moves_early(item, type)) return all.push_back({rehearsal.check(item, type)});
+      check_converts(*all.emplace_back(Incoming{Owned(item), conversion.to(item, type)}).converted, type);
+    });
+  }
+  return all;
+}
+
+void check_assignable(const Container& sequence, std::size_t position) {
+  check_replaceable(existing_part(sequence.instance(), Link::index, position));
+  check_unused(sequence.view_to_change().index(position).value());
+}
+
+void assign_element(const Container& sequence, std::size_t position, const Incoming& value) {
   Conversion conversion;
-  const View element = ready ? *ready : conversion.to(value, *sequence.type().elem());
-  conversion.unpin();
+  const View element = value.to(*sequence.type().elem(), conversion);
+  conversion.finish();
   const Result<View> place = sequence.view().index(position);
   sequence.replace(place.value_or({}), existing_part(sequence.instance(), Link::index, position),
                    [&] { sequence.view().set_index(position, element).value(); });
   sequence.finish(conversion);
 }
-
-/// Raises if a buffer or a call is using what lies in `place`, from its element `first` on.
-void check_unused(View place, std::size_t first = 0) { const Upheaval rehearsal(place, first); }
 
 /// Assigns each of a list of values to one of as many positions or, if one is refused, none.
 Owned assign_elements(PyObject* object, PyObject* arguments) {
@@ -75,15 +125,11 @@ Owned assign_elements(PyObject* object, PyObject* arguments) {
     changes.push_back(item);
   }
   Conversion conversion;
-  const auto prepared = conversion.prepare(changes, *sequence.type().elem());
-  conversion.unpin();
-  for (const std::size_t position : positions) {
-    check_replaceable(existing_part(sequence.instance(), Link::index, position));
-    check_unused(sequence.view().index(position).value());
-  }
+  const auto prepared = prepare(conversion, changes, *sequence.type().elem());
+  conversion.finish();
+  for (const std::size_t position : positions) check_assignable(sequence, position);
   keep_all(&sequence.instance(), conversion.referents);
-  for (std::size_t each = 0; each < changes.size(); ++each)
-    assign_element(sequence, positions[each], changes[each], prepared[each]);
+  for (std::size_t each = 0; each < changes.size(); ++each) assign_element(sequence, positions[each], prepared[each]);
   sequence.finish(conversion);
   return none();
 }
@@ -92,29 +138,36 @@ int assign_subscript(PyObject* object, PyObject* subscript, PyObject* value) {
   return guarded([&] {
     if (!value) return checked(PyObject_CallMethod(object, "_delete", "(O)", subscript)), 0;
     if (PySlice_Check(subscript)) return checked(PyObject_CallMethod(object, "_set_slice", "OO", subscript, value)), 0;
-    const Container sequence(object);
     Py_ssize_t position = index_in(subscript);
+    if (store_number(instance_at(object), position, value)) return 0;
+    const Container sequence(object);
     if (!adjust(sequence, position)) return -1;
-    if (!is_element(sequence, position, value)) assign_element(sequence, position, value, std::nullopt);
+    if (is_element(sequence, position, value)) return 0;
+    if (moves_early(value, *sequence.type().elem())) check_assignable(sequence, position);
+    assign_element(sequence, position, {Owned(value)});
     return 0;
   });
 }
 
 Py_ssize_t sequence_length(PyObject* object) {
-  return guarded([&] { return length_of(Container(object)); });
+  return guarded_read([&] { return length_of(Container(object)); });
 }
 
 /// A linked list is gone through once, where indexing would start again for each element.
 PyObject* iterate_sequence(PyObject* object) {
-  return guarded([&] {
+  return guarded_read([&] {
     const Container sequence(object);
     const auto* operations = sequence.type().operations<IlkSequenceOperations>();
     if (!operations || operations->data || operations->at) return checked(PySeqIter_New(object));
     const Pin pin(sequence.instance(), Pin::reading_call);
     const Owned items = checked(PyList_New(0));
     std::size_t position = 0;
-    for (const View element : sequence.view().elements().value())
-      checked(PyList_Append(items.get(), read_part(sequence.instance(), Link::index, position++, element).get()));
+    for (const View element : sequence.view().elements().value()) {
+      const Owned item = read_part(sequence.instance(), Link::index, position++, element);
+      Instance* part = as_instance(item.get());
+      if (part && part->is_part() && part->owner == sequence.instance().object()) note_found(*part);
+      checked(PyList_Append(items.get(), item.get()));
+    }
     return checked(PyObject_GetIter(items.get()));
   });
 }
@@ -127,11 +180,12 @@ Upheaval growth(View sequence, std::size_t count) {
   return Upheaval(sequence, length + count <= sequence.cap().value_or(0) ? length : 0);
 }
 
-/// `ready` is the value, if it has been converted already.
-void add_element(Container& sequence, PyObject* value, std::optional<View> ready) {
+void check_room(Container& sequence, std::size_t count) { static_cast<void>(growth(sequence.view_to_resize(), count)); }
+
+void add_element(Container& sequence, const Incoming& value) {
   Conversion conversion;
-  const View element = ready ? *ready : conversion.to(value, *sequence.type().elem());
-  conversion.unpin();
+  const View element = value.to(*sequence.type().elem(), conversion);
+  conversion.finish();
   const View view = sequence.view_to_resize();
   const Upheaval upheaval = growth(view, 1);
   view.append(element).value();
@@ -140,7 +194,8 @@ void add_element(Container& sequence, PyObject* value, std::optional<View> ready
 
 Owned append_element(PyObject* object, PyObject* value) {
   Container sequence(object);
-  add_element(sequence, value, std::nullopt);
+  if (moves_early(value, *sequence.type().elem())) check_room(sequence, 1);
+  add_element(sequence, {Owned(value)});
   return none();
 }
 
@@ -150,10 +205,10 @@ Owned append_elements(PyObject* object, PyObject* values) {
   if (items_in(items).empty()) return none();
   Container sequence(object);
   Conversion conversion;
-  const auto prepared = conversion.prepare(items_in(items), *sequence.type().elem());
-  conversion.unpin();
-  static_cast<void>(growth(sequence.view_to_resize(), prepared.size()));
-  for (std::size_t at = 0; at < prepared.size(); ++at) add_element(sequence, items_in(items)[at], prepared[at]);
+  const auto prepared = prepare(conversion, items_in(items), *sequence.type().elem());
+  conversion.finish();
+  check_room(sequence, prepared.size());
+  for (const Incoming& each : prepared) add_element(sequence, each);
   sequence.finish(conversion);
   return none();
 }
@@ -259,57 +314,6 @@ Owned remove_elements(PyObject* object, PyObject* arguments) {
   return none();
 }
 
-/// What one exported buffer needs until it is released.
-struct Export {
-  explicit Export(Instance& instance) : pin(instance, Pin::buffer) {}
-
-  Pin pin;
-  std::optional<Window> window;
-  std::vector<Py_ssize_t> shape;
-  std::vector<Py_ssize_t> strides;
-};
-
-int export_buffer(PyObject* object, Py_buffer* buffer, int flags) {
-  buffer->obj = nullptr;
-  return guarded([&] {
-    const Container sequence(object);
-    const View view = sequence.view();
-    const auto* operations = view.type().operations<IlkSequenceOperations>();
-    auto exported = std::make_unique<Export>(sequence.instance());
-    const Type* element = view.type().elem();
-    exported->shape.push_back(length_of(sequence));
-    exported->strides.push_back(static_cast<Py_ssize_t>(element->size()));
-    for (; element->kind() == Kind::array; element = element->elem()) {
-      exported->shape.push_back(static_cast<Py_ssize_t>(element->len()));
-      exported->strides.push_back(static_cast<Py_ssize_t>(element->elem()->size()));
-    }
-    const std::string name(view.type().name());
-    if (!buffer_format(*element) || (operations && !operations->data))
-      raise(PyExc_BufferError, name + " does not hold numbers side by side");
-    const bool is_read_only = view.is_read_only() || view.type().is_elem_const();
-    if (is_read_only && (flags & PyBUF_WRITABLE)) raise(PyExc_BufferError, "this " + name + " is read-only");
-    if ((flags & PyBUF_F_CONTIGUOUS) == PyBUF_F_CONTIGUOUS && exported->shape.size() > 1)
-      raise(PyExc_BufferError, name + " is in C order");
-    void* data = operations ? operations->data(operations, view.address()) : view.address();
-    if (exported->shape[0] != 0) exported->window.emplace(data, nullptr);
-    *buffer = {.buf = data ? data : view.address(),
-               .obj = Py_NewRef(object),
-               .len = exported->shape[0] * exported->strides[0],
-               .itemsize = static_cast<Py_ssize_t>(element->size()),
-               .readonly = is_read_only,
-               .ndim = flags & PyBUF_ND ? static_cast<int>(exported->shape.size()) : 1,
-               .format = flags & PyBUF_FORMAT ? const_cast<char*>(buffer_format(*element)) : nullptr,
-               .shape = flags & PyBUF_ND ? exported->shape.data() : nullptr,
-               .strides = (flags & PyBUF_STRIDES) == PyBUF_STRIDES ? exported->strides.data() : nullptr,
-               .suboffsets = nullptr,
-               .internal = nullptr};
-    buffer->internal = exported.release();
-    return 0;
-  });
-}
-
-void release_buffer(PyObject*, Py_buffer* buffer) { delete static_cast<Export*>(buffer->internal); }
-
 void set_up_sequences(PyObject* module) {
   static PyMethodDef methods[] = {
       {"append", exposed<append_element>, METH_O, "append($self, value, /)\n--\n\nAdds a value at the end."},
@@ -335,4 +339,7 @@ void set_up_sequences(PyObject* module) {
 const Addition sequence_addition(nullptr, nullptr, set_up_sequences);
 
 }  // namespace
+
+void use_sequence_slots(PyTypeObject* python_class) noexcept { python_class->tp_as_sequence->sq_item = sequence_item; }
+
 }  // namespace ilk::python

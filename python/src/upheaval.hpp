@@ -50,4 +50,7 @@ class Upheaval {
   std::vector<Owned> borrowers_;
 };
 
+/// Raises if a buffer or a call is using what lies in `place`, from its element `first` on.
+inline void check_unused(View place, std::size_t first = 0) { const Upheaval rehearsal(place, first); }
+
 }  // namespace ilk::python

@@ -1,5 +1,7 @@
 #include <ilk/core/binding.hpp>
 
+#include <algorithm>
+
 #include "core/call.hpp"
 #include "core/ownership.hpp"
 
@@ -27,6 +29,29 @@ const Overload& Choice::overload() const noexcept { return *plan_->overload; }
 Result<Value> Choice::call(View object, std::span<const View> values) const noexcept {
   const detail::Raw self = plan_->overload->is_static ? detail::done() : object.raw();
   return Result<Value>(detail::guarded([&] { return detail::run(*plan_, self, self, values); }));
+}
+
+Result<void> Choice::check(std::span<const View> values) const noexcept {
+  using namespace detail;
+  const CallPlan& plan = *plan_;
+  const auto is_left_out = [&](std::size_t position) {
+    const Binding& binding = plan.bindings[position];
+    return binding.mode == Binding::Mode::default_value || (values[binding.source].raw().tag & Raw::movable);
+  };
+  return Result<void>::adopt(guarded([&] {
+    Temporaries temporaries;
+    IlkWord words[ILK_MAX_PARAMETERS] = {};
+    for (std::size_t position = 0; position < plan.bindings.size(); ++position) {
+      if (is_left_out(position)) continue;
+      const Binding& binding = plan.bindings[position];
+      Raw passed = follow(binding.route, values[binding.source].raw(), temporaries);
+      words[position] = passed.payload;
+      if (!passed.failed() && binding.range) passed = check_range(passed, *binding.range);
+      if (passed.failed()) return within_parameter(passed, *plan.overload, position);
+    }
+    return std::ranges::any_of(plan.extents, is_left_out, &Extent::buffer) ? done()
+                                                                           : check_extents(plan, values, words);
+  }));
 }
 
 bool Choice::checks_lengths() const noexcept { return !plan_->extents.empty(); }

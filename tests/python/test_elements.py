@@ -45,6 +45,103 @@ def test_a_refused_change_moves_nothing(y, change, last):
     assert "n" in [each.name for each in fleet.owned]
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda y, a, b: y.moor([[a], [b]], None, 300),
+        lambda y, a, b: y.moor([[a], [b]], None, 10),
+        lambda y, a, b: y.moor([], a, 300),
+        lambda y, a, b: y.moor([[a], [b]], a, 1),
+        lambda y, a, b: y.moor([[a], [b, "x"]], None, 1),
+        lambda y, a, b: y.moor((iter(each) for each in [[a], [b, a]]), None, 1),
+        lambda y, a, b: y.Dock([[a], [b]], 300),
+        lambda y, a, b: y.Dock(piers=[[a], [b]], crane=1),
+        lambda y, a, b: y.Dock([[a]], piers=[[b]]),
+        lambda y, a, b: setattr(y.Dock(), "piers", [[a], [b], 1]),
+        lambda y, a, b: y.Dock().piers.extend([[a], [b], [1]]),
+    ],
+)
+def test_nothing_is_moved_into_nested_lists_when_something_later_is_refused(y, change):
+    a, b = y.Boat(), y.Boat()
+    a.name, b.name = "ab"
+    with pytest.raises(ilk.Error):
+        change(y, a, b)
+    assert names([a, b]) == "ab"
+
+
+def test_nothing_is_moved_for_a_place_that_is_in_use(y):
+    dock, boat = y.Dock([[y.Boat()]]), y.Boat()
+    dock.piers[0][0].cargo = boat.cargo = [1]
+    with memoryview(dock.piers[0][0].cargo):
+        for change in (dock.piers.append, lambda new: dock.piers.__setitem__(0, new)):
+            with pytest.raises(BufferError):
+                change([boat])
+        with pytest.raises(BufferError):
+            dock.piers = [[boat]]
+    assert boat.cargo == [1]
+
+
+def test_nested_iterators_are_moved_from_once(y):
+    boats = [y.Boat() for _ in range(3)]
+    assert y.moor((iter([boat]) for boat in boats[:2]), boats[2], 1) == 3
+    for boat in boats:
+        with pytest.raises(ilk.LifetimeError, match="moved"):
+            _ = boat.name
+    assert [len(pier) for pier in y.Dock(iter([iter([y.Boat()]), []]), 1).piers] == [1, 0]
+
+
+def chain_of(y, length):
+    head = None
+    for number in range(length):
+        head = y.Chain(head, number)
+    return head
+
+
+def walk(node):
+    while node is not None:
+        yield node
+        node = node.next
+
+
+def test_long_linked_lists_can_be_walked(y):
+    # At a step for each level on each use, these would take minutes.
+    length = 50_000
+    head = chain_of(y, length)
+    assert sum(node.number for node in walk(head)) == sum(range(length))
+    head.cut()
+    dock = y.Dock(queue=[y.Boat()] * length)
+    assert all(boat.escort is None for boat in dock.queue)
+
+
+@pytest.mark.parametrize("cut", [lambda node: node.cut(), lambda node: setattr(node, "next", None)])
+def test_a_deep_node_is_gone_once_the_list_is_cut_above_it(y, cut):
+    for depth in (90, 60, 30):
+        nodes = list(walk(chain_of(y, 100)))
+        for upper in (nodes[depth], nodes[2]):
+            assert all(node.number >= 0 for node in nodes[: nodes.index(upper) + 2])
+            cut(upper)
+            for node in nodes[nodes.index(upper) + 1 :]:
+                with pytest.raises(ilk.LifetimeError):
+                    _ = node.number
+
+
+def test_a_list_that_is_not_all_alike_is_converted_whole(load):
+    h = load("harbour").harbour
+    assert h.Bag(items=[1, 2**30 + 1, 3, h.Tide.high.value]).items == [1, 2**30 + 1, 3, 1]
+    assert h.Row([h.Vec(1, 2), (3, 4), h.Vec(5, 6)]).cells == [h.Vec(1, 2), h.Vec(3, 4), h.Vec(5, 6)]
+    with pytest.raises(ilk.ArgumentError, match="element 2"):
+        h.Bag(items=[1, 2, True])
+
+
+def test_a_float_that_is_still_in_use_keeps_its_value(load):
+    h = load("harbour").harbour
+    vec, seen = h.Vec(), []
+    for number in range(5):
+        vec.x = number
+        seen += [vec.x, h.add(number, vec.x + 0.5)]
+    assert seen == [0, 0.5, 1, 2.5, 2, 4.5, 3, 6.5, 4, 8.5]
+
+
 def test_a_refused_slice_assignment_changes_nothing(load):
     bag = load("harbour").harbour.Bag(items=[1, 2, 3])
     for part, values in [(slice(0, 2), [7, "x"]), (slice(None, None, 2), [7, 2**40]), (slice(0, 1), [7, None])]:

@@ -1,6 +1,7 @@
 import abc
 import copy
 import gc
+import typing
 import weakref
 
 import ilk
@@ -128,6 +129,25 @@ def test_a_class_with_static_variables_mixes_through_a_metaclass_that_derives_fr
     boat.launched = before
 
 
+@pytest.mark.parametrize("base", [abc.ABC, typing.Protocol])
+def test_a_class_with_static_variables_mixes_with_abstract_classes_and_protocols(load, base):
+    boat = load("harbour").harbour.Boat
+
+    class Sailing(base):
+        @abc.abstractmethod
+        def sail(self): ...
+
+    class Yacht(boat, Sailing):
+        def sail(self):
+            return self.crew
+
+    assert Yacht("Tern", 3).sail() == 3
+    assert isinstance(Yacht(), boat)
+    assert not isinstance(boat(), Yacht)
+    with pytest.raises(TypeError, match="sail"):
+        type("Hulk", (boat, Sailing), {})()
+
+
 def test_a_forgotten_init_gives_the_default_value_or_raises(y):
     class Forgetful(y.Job):
         def __init__(self):
@@ -182,6 +202,24 @@ def test_run_time_classes_work_from_python(y):
     button = y.Button()
     button.tag = rex
     assert button.tag is rex
+
+
+def test_a_run_time_class_is_freed_once_neither_side_uses_it(y):
+    def attribute(self):
+        return 1
+
+    animal, button = y.animal_class(), y.Button()
+    animal.attribute = attribute  # Only ilk's own class holds this.
+    watches = [weakref.ref(animal), weakref.ref(attribute)]
+    gc.collect()
+    button.tag = animal("Rex")
+    assert type(button.tag) is animal
+    del animal, attribute
+    gc.collect()
+    assert (type(button.tag), button.tag.greet()) == (watches[0](), "Rex...")
+    button.tag = None
+    gc.collect()
+    assert [watch() for watch in watches] == [None, None]
 
 
 def test_python_can_subclass_a_run_time_class(y):

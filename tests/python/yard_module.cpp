@@ -1,8 +1,11 @@
 // Owners, handles, callbacks, threads and virtual functions.
 #include <atomic>
+#include <chrono>
 #include <functional>
+#include <list>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <thread>
 #include <variant>
@@ -36,7 +39,23 @@ struct Barge : Boat {
 struct Chain {
   std::unique_ptr<Chain> next;
   int number = 0;
+
+  void cut() {
+    while (next) next = std::move(next->next);  // With no recursion.
+  }
 };
+
+using Owners = std::vector<std::unique_ptr<Boat>>;
+
+struct Dock {
+  std::vector<Owners> piers;
+  unsigned char cranes = 0;
+  std::list<Boat> queue;
+};
+
+std::size_t moor(std::vector<Owners> piers, std::optional<std::unique_ptr<Boat>> tug, unsigned char) {
+  return piers.size() + tug.has_value();
+}
 
 /// A handle with hidden state, as pugi::xml_node is.
 class Cursor {
@@ -147,6 +166,20 @@ void wait_for_signal() {
   while (!is_signalled.exchange(false)) std::this_thread::yield();
 }
 
+/// Whether the boat stayed as it was, for long enough that any other thread would have got to it.
+bool is_left_alone(const Boat& boat) {
+  const std::vector<int> before = boat.cargo;
+  std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  return boat.cargo == before;
+}
+void lade(Boat& boat) { boat.cargo.push_back(1); }
+void locked(const std::function<void()>& action) {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  action();
+}
+void join_ticker() { ticker.join(); }
+
 struct Job : Counted {
   explicit Job(int its_budget = 1) : budget(its_budget) {}
   virtual ~Job() = default;
@@ -217,6 +250,8 @@ void add_shims() { ilk::add_shim<JobShim>().value(); }
 
 template <>
 inline constexpr bool ilk::enable_copy<yard::Fleet> = false;
+template <>
+inline constexpr bool ilk::enable_copy<yard::Dock> = false;
 
 ILK_MODULE(python_yard, m) {
   using namespace yard;
@@ -226,7 +261,8 @@ ILK_MODULE(python_yard, m) {
   m.variable<&ticker>("ticker");
   m.type<Boat>("Boat").field<&Boat::name>("name").field<&Boat::cargo>("cargo").field<&Boat::escort>("escort");
   m.type<Barge>("Barge").base<Boat>().field<&Barge::load>("load");
-  m.type<Chain>("Chain").field<&Chain::next>("next").field<&Chain::number>("number");
+  m.type<Chain>("Chain").field<&Chain::next>("next").field<&Chain::number>("number").method<&Chain::cut>("cut");
+  m.type<Dock>("Dock").field<&Dock::piers>("piers").field<&Dock::cranes>("cranes").field<&Dock::queue>("queue");
   m.type<Cursor>("Cursor").method<&Cursor::next>("next").method<&Cursor::letter>("letter");
   m.type<Logbook>("Logbook")
       .method<&Logbook::start>("start")
@@ -285,6 +321,11 @@ ILK_MODULE(python_yard, m) {
   m.function<&yard::signal>("signal");
   m.function<&wait_for_signal>("wait_for_signal");
   m.function<&wait_for_signal>("wait_noted", python::release_gil);
+  m.function<&moor>("moor", "piers", "tug", ilk::parameter("cranes", ilk::range(0, 9)));
+  m.function<&is_left_alone>("is_left_alone");
+  m.function<&lade>("lade");
+  m.function<&locked>("locked");
+  m.function<&join_ticker>("join_ticker");
   m.function<&quote>("quote");
   m.function<&probe>("probe");
   m.function<&animal_class>("animal_class");

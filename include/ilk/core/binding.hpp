@@ -25,6 +25,8 @@ class Choice {
   [[nodiscard]] ILK_API bool checks_lengths() const noexcept;
   /// The views must have the types and flags of those that it was chosen for, but may differ in being counted.
   ILK_API Result<Value> call(View object, std::span<const View> values) const noexcept;
+  /// Fails if `call` would refuse one of the values that are not movable. Of the others it reads only the flags.
+  ILK_API Result<void> check(std::span<const View> values) const noexcept;
 
   /// How many words the thunk takes after the object. Nothing if ilk must check them against one another first.
   [[nodiscard]] ILK_API std::optional<std::size_t> word_count() const noexcept;

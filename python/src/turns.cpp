@@ -1,0 +1,146 @@
+// Taking turns at C++ values while a call is without the GIL.
+//
+// Nothing shows what a blocked thread is waiting for. So a wait that involves a callback has a limit, after which the
+// holder of the turn is taken to be waiting for the waiter.
+#include "threads.hpp"
+
+#include <pthread.h>
+
+#include <chrono>
+#include <condition_variable>
+#include <unordered_set>
+#include <utility>
+
+#include "bridge.hpp"
+
+namespace ilk::python {
+namespace {
+
+/// How long a callback waits for the turn.
+constexpr std::chrono::milliseconds callback_patience{50};
+/// How long one callback may run before the threads that wait for the turn are let through.
+constexpr std::chrono::milliseconds stall_time{250};
+
+/// Its address also tells threads apart.
+thread_local constinit int callback_depth = 0;
+
+/// The GIL as the lock of a condition variable.
+class GilLock {
+ public:
+  void unlock() noexcept { unlocked_.emplace(); }
+  void lock() noexcept { unlocked_.reset(); }
+
+ private:
+  std::optional<WithoutGil> unlocked_;
+};
+
+}  // namespace
+
+struct Turns {
+  HoldingTurn* holders = nullptr;
+  InCallback* callbacks = nullptr;
+  std::uint64_t callbacks_begun = 0;
+  int waiters = 0;
+  std::unordered_set<const void*> waiting_callees;  // Those that a callback has waited for in vain.
+  std::condition_variable_any changed;
+
+  static inline Turns* all = nullptr;
+
+  template <class Node>
+  static void unlink(Node*& first, const Node& node) noexcept {
+    Node** link = &first;
+    while (*link && *link != &node) link = &(*link)->next_;
+    if (*link) *link = node.next_;
+  }
+
+  void announce() noexcept {
+    is_turn_contested = holders || waiters != 0;
+    if (!holders)
+      for (InCallback* each = callbacks; each; each = each->next_) each->is_stalled_ = false;
+    changed.notify_all();
+  }
+
+  [[nodiscard]] bool is_holding_up_callback(const HoldingTurn& holder) const noexcept {
+    return holder.thread_ != &callback_depth && !waiting_callees.contains(holder.callee_);
+  }
+
+  [[nodiscard]] bool is_free() const noexcept {
+    if (is_python_exiting()) return true;
+    if (callback_depth == 0) {
+      const InCallback* stalled = callbacks;
+      while (stalled && !stalled->is_stalled_) stalled = stalled->next_;
+      return !holders || stalled;
+    }
+    const HoldingTurn* holder = holders;
+    while (holder && !is_holding_up_callback(*holder)) holder = holder->next_;
+    return !holder;
+  }
+
+  void lose_patience(std::uint64_t begun_before) {
+    if (callback_depth == 0) {
+      for (InCallback* each = callbacks; each; each = each->next_) each->is_stalled_ |= each->serial_ < begun_before;
+      return;
+    }
+    for (const HoldingTurn* each = holders; each; each = each->next_) {
+      if (is_holding_up_callback(*each)) waiting_callees.insert(each->callee_);
+    }
+  }
+
+  void wait() {
+    GilLock gil;
+    // Those that have waited go first, or a loop of calls would never let them in.
+    changed.wait_for(gil, callback_patience, [&] { return holders || waiters == 0 || is_python_exiting(); });
+    if (is_free()) return;
+    ++waiters;
+    const auto patience = callback_depth == 0 ? stall_time : callback_patience;
+    for (auto begun = callbacks_begun; !changed.wait_for(gil, patience, [&] { return is_free(); });)
+      lose_patience(std::exchange(begun, callbacks_begun));
+    --waiters;
+    announce();
+  }
+};
+
+namespace {
+
+/// The child of a fork has none of the other threads, so it begins afresh too.
+void start_turns() {
+  Turns::all = new Turns;
+  is_turn_contested = false;
+}
+
+const Addition turns_addition(nullptr, nullptr, [](PyObject*) {
+  start_turns();
+  pthread_atfork(nullptr, nullptr, start_turns);
+});
+
+}  // namespace
+
+constinit bool is_turn_contested = false;
+
+void wait_for_contested_turn() noexcept { Turns::all->wait(); }
+
+void HoldingTurn::begin() noexcept {
+  thread_ = &callback_depth;
+  next_ = std::exchange(Turns::all->holders, this);
+  is_turn_contested = true;
+  unlocked_.emplace();
+}
+
+void HoldingTurn::end() noexcept {
+  unlocked_.reset();
+  Turns::unlink(Turns::all->holders, *this);
+  Turns::all->announce();
+}
+
+InCallback::InCallback() noexcept
+    : next_(std::exchange(Turns::all->callbacks, this)), serial_(Turns::all->callbacks_begun++) {
+  ++callback_depth;
+}
+
+InCallback::~InCallback() {
+  if (std::exchange(is_stalled_, false)) wait_for_turn();  // Those that were let through may be in calls of their own.
+  --callback_depth;
+  Turns::unlink(Turns::all->callbacks, *this);
+}
+
+}  // namespace ilk::python
