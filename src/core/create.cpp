@@ -80,7 +80,6 @@ Raw create_without_constructor(const Type& type, const Arguments& arguments) {
 }
 
 Raw create_from(const Type& type, const Arguments& arguments) {
-  if (type.is_run_time_class()) return TypeState::of(type).hooks->create(type, arguments);
   const Function& constructors = table_of(type).contents->constructors;
   const bool is_copy = arguments.values.size() == 1 && arguments.names.empty() && arguments.values[0].type() == type;
   const bool is_default = arguments.values.empty() && type.is_default_constructible();
@@ -93,14 +92,22 @@ Raw create_from(const Type& type, const Arguments& arguments) {
 
 }  // namespace
 
+Raw create(const Type& type, const Arguments& arguments) noexcept {
+  const auto make = type.is_run_time_class() ? TypeState::of(type).hooks->create : create_from;
+  return guarded([&] { return make(type, arguments); });
+}
+
 Raw create(const Type& type) noexcept {
-  return guarded([&] { return type.is_default_constructible() ? make_default(type) : create_from(type, {}); });
+  static constexpr Arguments none{};
+  const IlkLifecycle& lifecycle = type.lifecycle();
+  if (!ILK_LIKELY(lifecycle.flags & ILK_CAN_CONSTRUCT)) return create(type, none);
+  return guarded([&] { return make_default(type, lifecycle); });
 }
 
 }  // namespace detail
 
 Result<Value> Type::create_with(const Arguments& arguments) const noexcept {
-  return Result<Value>(detail::guarded([&] { return detail::create_from(*this, arguments); }));
+  return Result<Value>(detail::create(*this, arguments));
 }
 
 }  // namespace ilk

@@ -115,7 +115,7 @@ const CountingLifecycle& counting(const Object& object) noexcept {
 
 }  // namespace
 
-thread_local constinit FreeLists* free_lists = &not_started;
+[[gnu::tls_model("initial-exec")]] thread_local constinit FreeLists* free_lists = &not_started;
 constinit std::atomic<std::size_t> quick_classes = FreeLists::classes;
 
 Object& Heap::allocate_slowly(const Type& type, std::size_t size, std::size_t align, std::uint64_t flags) {

@@ -58,20 +58,17 @@ struct Heap {
   /// An Object with a count of one and `size` bytes of uninitialised payload.
   [[gnu::always_inline]] static Object& allocate(const Type& type, std::size_t size, std::size_t align,
                                                  std::uint64_t flags = 0) {
-    if (Object* object = align <= FreeLists::granule ? reuse(size, type, flags) : nullptr) [[likely]]
-      return *object;
-    return allocate_slowly(type, size, align, flags);
+    Object* object = ILK_LIKELY(align <= FreeLists::granule) ? reuse(size, type, flags) : nullptr;
+    return ILK_LIKELY(object) ? *object : allocate_slowly(type, size, align, flags);
   }
 
   /// The part of `allocate` that makes no call. Null unless a free list has a block.
   [[gnu::always_inline]] static Object* reuse(std::size_t size, const Type& type, std::uint64_t flags) noexcept {
     const std::size_t size_class = size_class_of(size);
-    if (size_class >= quick_classes.load(std::memory_order_relaxed)) [[unlikely]]
-      return nullptr;
+    if (!ILK_LIKELY(size_class < quick_classes.load(std::memory_order_relaxed))) return nullptr;
     FreeLists::List& list = free_lists->lists[size_class];
     void* block = list.first;
-    if (!block) [[unlikely]]
-      return nullptr;
+    if (!ILK_LIKELY(block)) return nullptr;
     list.first = *static_cast<void**>(block);
     ++list.room;
     return &start(block, type, flags | size_class);
@@ -139,7 +136,7 @@ struct Heap {
   static std::uint64_t flags(const Object& object) noexcept { return object.word_.load(MemoryOrder::relaxed); }
   [[gnu::always_inline]] static Object& start(void* block, const Type& type, std::uint64_t flags) noexcept {
     if (!(Heap::flags(type) & Object::immortal)) [[unlikely]] {
-      type.retain();
+      type.word_.fetch_add(Object::one, MemoryOrder::relaxed);
       flags |= Object::holds_type;
     }
     return *::new (block) Object(&type, Object::one | flags);
@@ -173,11 +170,11 @@ void delete_value(const Type& type, void* value);
 /// Room for a counted value that is yet to be constructed. It is given back unless `finish` is called.
 class Blank {
  public:
-  [[gnu::always_inline]] explicit Blank(const Type& type) {
-    const IlkLifecycle& lifecycle = type.lifecycle();
+  [[gnu::always_inline]] explicit Blank(const Type& type) : Blank(type, type.lifecycle()) {}
+  [[gnu::always_inline]] Blank(const Type& type, const IlkLifecycle& lifecycle) {
     // A unique_ptr can take an inline value only by moving it, and a class's own operator new must be used.
-    if ((lifecycle.flags & (ILK_CAN_MOVE | ILK_STAYS_INLINE)) &&
-        !(lifecycle.flags & (ILK_CAN_ALLOCATE | CountingLifecycle::flag))) [[likely]] {
+    if (ILK_LIKELY(lifecycle.flags & (ILK_CAN_MOVE | ILK_STAYS_INLINE)) &&
+        ILK_LIKELY(!(lifecycle.flags & (ILK_CAN_ALLOCATE | CountingLifecycle::flag)))) {
       object_ = &Heap::allocate(type, lifecycle.size, lifecycle.align);
       storage_ = Heap::payload(*object_);
     } else {

@@ -20,14 +20,20 @@ Raw check_constructible(const Type& type);
 [[gnu::cold]] Raw fail_without_default(const Type& type);
 [[gnu::cold]] Raw fail_given_away(const Type& type) noexcept;
 
-/// A new counted value, default-constructed.
-[[gnu::always_inline]] inline Raw make_default(const Type& type) {
-  const IlkLifecycle& lifecycle = type.lifecycle();
-  if (!(lifecycle.flags & ILK_CAN_CONSTRUCT)) return fail_without_default(type);
-  Blank blank(type);
-  if (lifecycle.flags & ILK_ZERO_FIRST) std::memset(blank.storage(), 0, lifecycle.size);
-  if (lifecycle.construct) lifecycle.construct(&lifecycle, blank.storage());
+/// A new counted value, default-constructed. `lifecycle` is the type's, and can construct.
+[[gnu::always_inline]] inline Raw make_default(const Type& type, const IlkLifecycle& lifecycle) {
+  Blank blank(type, lifecycle);
+  if (lifecycle.flags & ILK_ZERO_FIRST) [[unlikely]]
+    std::memset(blank.storage(), 0, lifecycle.size);
+  if (lifecycle.construct) [[likely]]
+    lifecycle.construct(&lifecycle, blank.storage());
   return blank.finish();
+}
+
+/// The same for any type.
+inline Raw make_default(const Type& type) {
+  const IlkLifecycle& lifecycle = type.lifecycle();
+  return lifecycle.flags & ILK_CAN_CONSTRUCT ? make_default(type, lifecycle) : fail_without_default(type);
 }
 
 /// Constructs a copy of `source` in `storage`, moving from it if it is movable.

@@ -31,7 +31,7 @@ class Class : public Value {
   /// Calls the class: its metaclass's `__call__`, which runs `__new__` and then `__init__`.
   template <class... Args>
   ILK_INLINE Result<Value> create(Args&&... arguments) const {
-    return as_type().create_with(detail::ArgumentPack<Args...>(std::forward<Args>(arguments)...));
+    return as_type().create(std::forward<Args>(arguments)...);
   }
 
   /// As Handle's, but a lambda becomes a method.

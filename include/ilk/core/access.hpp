@@ -14,6 +14,7 @@ ILK_API Raw set_attribute(Raw self, std::string_view name, Raw value) noexcept;
 ILK_API Raw call_attribute(Raw self, std::string_view name, const Arguments& arguments) noexcept;
 ILK_API Raw set_static(const Type& scope, std::string_view name, Raw value) noexcept;
 ILK_API Raw create(const Type& type) noexcept;
+ILK_API Raw create(const Type& type, const Arguments& arguments) noexcept;
 ILK_API Raw assign(Raw target, Raw value) noexcept;
 ILK_API bool derives(const Type& type, const Type& base) noexcept;
 ILK_API bool is_instance(Raw value, const Type& type) noexcept;
@@ -358,7 +359,7 @@ ILK_INLINE Result<Value> Type::create(Args&&... arguments) const {
   if constexpr (sizeof...(Args) == 0) {
     return Result<Value>(detail::create(*this));
   } else {
-    return create_with(detail::ArgumentPack<Args...>(std::forward<Args>(arguments)...));
+    return Result<Value>(detail::create(*this, detail::ArgumentPack<Args...>(std::forward<Args>(arguments)...)));
   }
 }
 
