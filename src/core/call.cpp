@@ -157,6 +157,7 @@ void offer_as_quick(const Function& function, CallPlan& plan, Raw self, const Ar
     quick.arguments[position] = {
         from.tag & ~QuickCall::ignored, is_fixed_base ? static_cast<std::int32_t>(base->offset) : 0,
         static_cast<std::uint8_t>(binding.mode == Mode::load ? from.type().size() : 0), is_number};
+    quick.converts |= is_number;
   }
   const CallPlan* latest = function.latest_quick_plan.load(std::memory_order_relaxed);
   quick.next = latest && latest->version == plan.version ? &latest->quick : nullptr;
@@ -172,31 +173,57 @@ void offer_as_quick(const Function& function, CallPlan& plan, Raw self, const Ar
   function.latest_quick_plan.store(&plan, std::memory_order_release);
 }
 
-/// A number that does not fit is left for the general path to explain.
-[[gnu::noinline]] bool convert_number(const Route& route, const View& value, IlkWord& passed) noexcept {
-  const Raw from = value.raw();
-  Temporaries unused;
-  const Value converted = Value::adopt(guarded([&] { return route.step(route, from, unused); }));
-  passed = converted.raw().payload;
-  return !converted.raw().failed();
-}
-
-/// Fills in `words` if the arguments are those of `quick`.
+/// Fills in `words` if the arguments are those of `quick`, but for the numbers that it converts.
 [[gnu::always_inline]] inline bool pass_quickly(const QuickCall& quick, std::span<const View> values, IlkWord* words) {
-  if (quick.count != values.size()) return false;
+  if (!ILK_LIKELY(quick.count == values.size())) return false;
   for (std::size_t position = 0; position < values.size(); ++position) {
     const Raw from = values[position].raw();
     const QuickCall::Argument& wanted = quick.arguments[position];
     char* address = nullptr;
     if (!ILK_LIKELY((from.tag & ~QuickCall::ignored) == wanted.tag) || !ILK_LIKELY(from.locate(address))) return false;
-    if (wanted.converts) {
-      if (!convert_number(quick.plan->bindings[position].route, values[position], words[position])) return false;
-      continue;
-    }
-    words[position] =
-        wanted.load_size ? load_scalar(address, wanted.load_size) : word(address) + static_cast<IlkWord>(wanted.offset);
+    words[position] = word(address) + static_cast<IlkWord>(wanted.offset);
+    if (wanted.load_size) words[position] = load_scalar(address, wanted.load_size);
   }
   return true;
+}
+
+/// Gives false if a number does not fit, which is left for the general path to explain.
+[[gnu::always_inline]] inline bool convert_numbers(const QuickCall& quick, std::span<const View> values,
+                                                   IlkWord* words) noexcept {
+  Temporaries unused;
+  for (std::size_t position = 0; position < values.size(); ++position) {
+    if (!quick.arguments[position].converts) continue;
+    const Route& route = quick.plan->bindings[position].route;
+    const Value converted = Value::adopt(guarded([&] { return route.step(route, values[position].raw(), unused); }));
+    if (converted.raw().failed()) return false;
+    words[position] = converted.raw().payload;
+  }
+  return true;
+}
+
+[[gnu::always_inline]] inline Raw run_for_word(const QuickCall& quick, void* base, const IlkWord* words) noexcept {
+  try {
+    const IlkWord result = quick.thunk(base, words, quick.count, nullptr);
+    return {quick.word_result, result};
+  } catch (...) {
+    return fail_in(*quick.plan->overload);
+  }
+}
+
+/// The rest of a quick call that needs more than its thunk. It is apart so that the others keep all in registers.
+[[gnu::noinline]] Raw finish_quickly(const Member& member, Raw self, const Arguments& arguments, const QuickCall& quick,
+                                     IlkWord* words) noexcept {
+  if (quick.converts && !convert_numbers(quick, arguments.values, words))
+    return Members::slots(member).call(member, self, arguments);
+  const bool is_static = MemberAccess::shortcut(member).is_static;
+  void* const base = is_static ? nullptr : Members::upcast(member)(static_cast<char*>(View(self).address()));
+  if (quick.word_result) return run_for_word(quick, base, words);
+  try {
+    return invoke(*quick.plan->overload, base, words, quick.count,
+                  {is_static ? done() : self, arguments.values, nullptr});
+  } catch (...) {
+    return fail_in(*quick.plan->overload);
+  }
 }
 
 [[gnu::noinline]] Raw plan_and_run(const Function& function, Raw self, Raw through, const Arguments& arguments) {
@@ -256,23 +283,18 @@ Raw call_member(const Member& member, Raw self, const Arguments& arguments) noex
   const CallPlan* latest =
       shortcut.function ? shortcut.function->latest_quick_plan.load(std::memory_order_acquire) : nullptr;
   char* object = nullptr;
-  const Raw receiver = shortcut.is_static ? done() : self;
-  if (ILK_LIKELY(latest) && ILK_LIKELY(shortcut.is_static || MemberAccess::holds(member, self)) &&
-      ILK_LIKELY(receiver.locate(object)) && ILK_LIKELY(arguments.names.empty()) &&
-      ILK_LIKELY(latest->quick.version == tables_version.load(std::memory_order_relaxed))) {
-    void* const base = shortcut.is_static ? nullptr : Members::upcast(member)(object);
+  if (ILK_LIKELY(latest) && ILK_LIKELY(arguments.names.empty()) &&
+      ILK_LIKELY(latest->quick.version == tables_version.load(std::memory_order_relaxed)) &&
+      (shortcut.is_static || (ILK_LIKELY(MemberAccess::holds(member, self)) && ILK_LIKELY(self.locate(object))))) {
+    const std::uintptr_t receiver_flags = (shortcut.is_static ? done() : self).tag & Raw::flags & ~QuickCall::ignored;
     IlkWord words[QuickCall::max_arguments];
     for (const QuickCall* quick = &latest->quick; quick; quick = quick->next) {
-      if (quick->receiver_flags != (receiver.tag & Raw::flags & ~QuickCall::ignored) ||
-          !pass_quickly(*quick, arguments.values, words))
+      if (!ILK_LIKELY(quick->receiver_flags == receiver_flags) || !pass_quickly(*quick, arguments.values, words))
         continue;
-      try {
-        if (ILK_LIKELY(quick->word_result))
-          return {quick->word_result, quick->thunk(base, words, quick->count, nullptr)};
-        return invoke(*quick->plan->overload, base, words, quick->count, {receiver, arguments.values, nullptr});
-      } catch (...) {
-        return fail_in(*quick->plan->overload);
-      }
+      const Upcast& upcast = Members::upcast(member);
+      if (!ILK_LIKELY(quick->word_result) || !ILK_LIKELY(!quick->converts) || !ILK_LIKELY(!upcast.virtual_root))
+        return finish_quickly(member, self, arguments, *quick, words);
+      return run_for_word(*quick, object ? upcast(object) : nullptr, words);
     }
   }
   return Members::slots(member).call(member, self, arguments);

@@ -36,6 +36,7 @@ struct QuickCall {
   std::uint32_t version;
   std::uint8_t receiver_flags;
   std::uint8_t count;
+  bool converts;  // Any of its arguments.
   Argument arguments[max_arguments];
 };
 
