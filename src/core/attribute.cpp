@@ -124,6 +124,12 @@ class Walk {
   std::size_t end_ = 0;
 };
 
+[[gnu::noinline]] Raw get_by_walking(const Type& scope, Raw self, std::string_view path) {
+  return Walk(scope, self, path)
+      .run([](const Member& member, Raw object) { return Members::slots(member).get(member, object); }, present,
+           [](Raw object, std::string_view name) { return hooks_of(object).get(object, name); });
+}
+
 Raw get_in(const Type& scope, Raw self, std::string_view path) noexcept {
   return guarded([&] {
     if (is_for_hooks(self, path)) return hooks_of(self).get(self, path);
@@ -131,9 +137,7 @@ Raw get_in(const Type& scope, Raw self, std::string_view path) noexcept {
     if (scope.kind() == Kind::structure && !path.empty() && is_single(path) && !scope.is_run_time_class() &&
         !look_up(scope, path))
       return fail_missing(scope, path);
-    return Walk(scope, self, path)
-        .run([](const Member& member, Raw object) { return Members::slots(member).get(member, object); }, present,
-             [](Raw object, std::string_view name) { return hooks_of(object).get(object, name); });
+    return get_by_walking(scope, self, path);
   });
 }
 

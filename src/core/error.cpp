@@ -25,7 +25,7 @@ const ErrorState* state_of(const Object& error) {
 }
 
 template <class Make>
-Raw make_failure(Make make) noexcept {
+[[gnu::always_inline]] inline Raw make_failure(Make make) noexcept {
   try {
     Blank blank(builtin_types[builtin_error]);
     ::new (blank.storage()) ErrorState(make());
