@@ -1,5 +1,4 @@
 // Get, set and call, for C. Each has the hit path that C++ has, and leaves every check to its general form.
-#include <bit>
 #include <cstring>
 
 #include <ilk/capi/boundary.hpp>
@@ -20,12 +19,10 @@ namespace {
                  [&] { return need(member, "the member").set(need(self, "the object"), need(value, "the value")); });
 }
 
-[[gnu::noinline]] bool call_by_slot(const IlkMember* member, IlkValue self, const IlkArguments* arguments,
-                                    IlkValue* out, IlkError** error) {
-  return give(out, error, [&] {
-    const Member& called = need(member, "the member");
-    return Result<Value>(detail::call_member(called, need(self, "the object").raw(), CheckedArguments(arguments)));
-  });
+[[gnu::noinline]] IlkValue call_by_slot(const IlkMember* member, IlkValue self, const IlkValue* values, size_t count,
+                                        IlkError** error) {
+  const IlkArguments arguments{values, count, nullptr, 0};
+  return ilk_member_call_named(member, self, &arguments, error);
 }
 
 [[gnu::noinline]] bool copy_by_path(IlkValue self, IlkText name, IlkValue* out, IlkError** error) {
@@ -36,17 +33,19 @@ namespace {
   return succeed(error, [&] { return need(self, "the object").set(need(name, "the name"), need(value, "the value")); });
 }
 
-[[gnu::noinline]] bool call_by_path(IlkValue self, IlkText name, const IlkArguments* arguments, IlkValue* out,
-                                    IlkError** error) {
-  return give(out, error,
-              [&] { return need(self, "the object").call_with(need(name, "the name"), CheckedArguments(arguments)); });
-}
-
 /// Null if the general form must look.
 ILK_INLINE const Member* member_in_table(IlkValue self, IlkText name) {
   if (is_null_handle(self) || !name.data) [[unlikely]]
     return nullptr;
   return MemberAccess::find(from_c(self).type().table(), {name.data, name.size});
+}
+
+[[gnu::noinline]] IlkValue call_by_any_name(IlkValue self, IlkText name, const IlkValue* values, size_t count,
+                                            IlkError** error) {
+  if (const Member* member = member_in_table(self, name))
+    return ilk_member_call_positional(to_c(member), self, values, count, error);
+  const IlkArguments arguments{values, count, nullptr, 0};
+  return ilk_value_call_named(self, name, &arguments, error);
 }
 
 /// In one wide store. A caller often copies the value with one wide load, which would stall on two narrow stores.
@@ -92,58 +91,40 @@ ILK_INLINE bool set_quickly(const Member& member, IlkValue self, IlkValue value,
   return set_by_slot(to_c(&member), self, value, error);
 }
 
-/// The call of plain, unnamed arguments. It is compiled for each `count`, so that it has no loop.
-template <std::size_t count>
-ILK_INLINE bool call_with_count(const IlkMember* handle, IlkValue self, const IlkArguments* arguments, IlkValue* out,
-                                IlkError** error) {
-  const Member& member = *from_c(handle);
+/// Calls with more arguments than these take the library's own quick way.
+constexpr std::size_t max_plain_arguments = 4;
+
+/// Fills in `words` if the arguments are just the scalars that the shortcut takes.
+ILK_INLINE bool pass_plainly(const detail::Shortcut& shortcut, const IlkValue* values, size_t count, IlkWord* words) {
+  if (!ILK_LIKELY(count == shortcut.parameter_count) || !ILK_LIKELY(count <= max_plain_arguments)) return false;
+#pragma GCC unroll 4
+  for (std::size_t position = 0; position != max_plain_arguments; ++position) {
+    if (position == count) break;
+    if (!ILK_LIKELY(values) ||
+        !ILK_LIKELY(values[position].tag == Raw::of(*shortcut.parameters[position].type, Raw::immediate, 0).tag))
+      return false;
+    words[position] = values[position].payload;
+  }
+  return true;
+}
+
+ILK_INLINE IlkValue call_quickly(const Member& member, IlkValue self, const IlkValue* values, size_t count,
+                                 IlkError** error) {
   const detail::Shortcut& shortcut = MemberAccess::shortcut(member);
   const Raw object = from_c(self).raw();
-  if (!ILK_LIKELY(count == 0 || arguments->values)) return call_by_slot(handle, self, arguments, out, error);
-
-  static_assert(std::has_single_bit(sizeof(Type)));
-  const std::uintptr_t first_tag = Raw::of(detail::builtin_types[0], Raw::immediate, 0).tag;
-  std::uint64_t signature = detail::empty_signature;
-  std::uintptr_t distances = 0;
-  IlkWord words[count + (count == 0)];
-  if constexpr (count == 0) words[0] = 0;
-#pragma GCC unroll 4
-  for (std::size_t position = 0; position != count; ++position) {
-    const std::uintptr_t distance = arguments->values[position].tag - first_tag;
-    distances |= distance;
-    signature = detail::add_to_signature(signature, static_cast<unsigned>(distance / sizeof(Type)));
-    IlkWord word = arguments->values[position].payload;
-    asm("" : "+r"(word));  // Or the loads become one wide load, which stalls on the caller's narrow stores.
-    words[position] = word;
-  }
-  // Any other bit is a flag, or belongs to a type that is too far away for its five bits of the signature.
-  constexpr std::uintptr_t builtin_bits = 31 * sizeof(Type);
+  IlkWord words[max_plain_arguments];
   char* address = nullptr;
-  if (!ILK_LIKELY((distances & ~builtin_bits) == 0) || !ILK_LIKELY(signature == shortcut.signature) ||
-      !ILK_LIKELY(MemberAccess::holds(member, object, shortcut.refused)) || !ILK_LIKELY(object.locate(address))) {
-    return call_by_slot(handle, self, arguments, out, error);
+  if (!ILK_LIKELY(MemberAccess::holds(member, object, shortcut.refused)) ||
+      !ILK_LIKELY(pass_plainly(shortcut, values, count, words)) || !ILK_LIKELY(object.locate(address))) {
+    return call_by_slot(to_c(&member), self, values, count, error);
   }
   try {
     const IlkWord result = shortcut.thunk(address + shortcut.offset, words, count, nullptr);
-    return !ILK_LIKELY(out) || store_whole(out, {shortcut.tag, result});
+    return {shortcut.tag, result};
   } catch (...) {
-    return report_failure(detail::fail_in_callee(member), out, error);
+    report_failure(detail::fail_in_callee(member), nullptr, error);
+    return {};
   }
-}
-
-/// Calls with more arguments than these take the library's own quick way.
-ILK_INLINE bool call_quickly(const Member& member, IlkValue self, const IlkArguments* arguments, IlkValue* out,
-                             IlkError** error) {
-  const IlkMember* handle = to_c(&member);
-  if (!arguments) return call_with_count<0>(handle, self, arguments, out, error);
-  if (ILK_LIKELY(arguments->name_count == 0)) {
-    if (arguments->count == 1) return call_with_count<1>(handle, self, arguments, out, error);
-    if (arguments->count == 2) return call_with_count<2>(handle, self, arguments, out, error);
-    if (arguments->count == 3) return call_with_count<3>(handle, self, arguments, out, error);
-    if (arguments->count == 4) return call_with_count<4>(handle, self, arguments, out, error);
-    if (arguments->count == 0) return call_with_count<0>(handle, self, arguments, out, error);
-  }
-  return call_by_slot(handle, self, arguments, out, error);
 }
 
 }  // namespace
@@ -156,11 +137,21 @@ bool ilk_member_set_value(const IlkMember* member, IlkValue self, IlkValue value
   return member ? set_quickly(*from_c(member), self, value, error) : set_by_slot(member, self, value, error);
 }
 
-bool ilk_member_call(const IlkMember* member, IlkValue self, const IlkArguments* arguments, IlkValue* out,
-                     IlkError** error) {
+IlkValue ilk_member_call_positional(const IlkMember* member, IlkValue self, const IlkValue* values, size_t count,
+                                    IlkError** error) {
   if (!member) [[unlikely]]
-    return call_by_slot(member, self, arguments, out, error);
-  return call_quickly(*from_c(member), self, arguments, out, error);
+    return call_by_slot(member, self, values, count, error);
+  return call_quickly(*from_c(member), self, values, count, error);
+}
+
+IlkValue ilk_member_call_named(const IlkMember* member, IlkValue self, const IlkArguments* arguments,
+                               IlkError** error) {
+  IlkValue result;
+  give(&result, error, [&] {
+    const Member& called = need(member, "the member");
+    return called.call_with(need(self, "the object"), CheckedArguments(arguments));
+  });
+  return result;
 }
 
 bool ilk_value_copy_attr(IlkValue self, IlkText name, IlkValue* out, IlkError** error) {
@@ -173,9 +164,20 @@ bool ilk_value_set_attr(IlkValue self, IlkText name, IlkValue value, IlkError** 
   return member ? set_quickly(*member, self, value, error) : set_by_path(self, name, value, error);
 }
 
-bool ilk_value_call(IlkValue self, IlkText name, const IlkArguments* arguments, IlkValue* out, IlkError** error) {
-  const Member* member = member_in_table(self, name);
-  return member ? call_quickly(*member, self, arguments, out, error) : call_by_path(self, name, arguments, out, error);
+IlkValue ilk_value_call_positional(IlkValue self, IlkText name, const IlkValue* values, size_t count,
+                                   IlkError** error) {
+  // A longer name is hashed and compared in loops, whose registers every call would have to save.
+  const Member* member = name.size <= 16 ? member_in_table(self, name) : nullptr;
+  if (!member) [[unlikely]]
+    return call_by_any_name(self, name, values, count, error);
+  return call_quickly(*member, self, values, count, error);
+}
+
+IlkValue ilk_value_call_named(IlkValue self, IlkText name, const IlkArguments* arguments, IlkError** error) {
+  IlkValue result;
+  give(&result, error,
+       [&] { return need(self, "the object").call_with(need(name, "the name"), CheckedArguments(arguments)); });
+  return result;
 }
 
 bool ilk_value_invoke(IlkValue callable, const IlkArguments* arguments, IlkValue* out, IlkError** error) {

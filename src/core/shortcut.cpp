@@ -51,6 +51,8 @@ void add_call_shortcut(Shortcut& shortcut, const Function& function) {
     }
     shortcut.tag = tag_of(result, Raw::immediate);
     shortcut.thunk = overload->thunk;
+    shortcut.parameters = overload->parameters.data();
+    shortcut.parameter_count = static_cast<std::uint8_t>(overload->parameters.size());
     if (!overload->is_static && !overload->is_const) shortcut.refused = Raw::read_only | Raw::movable;
     return;
   }

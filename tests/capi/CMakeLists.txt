@@ -3,7 +3,7 @@ ilk_add_module(capi_broken SOURCES notes_module.c)
 target_compile_definitions(capi_broken PRIVATE BROKEN)
 ilk_add_module(capi_game SOURCES game_module.cpp)
 target_compile_options(capi_game PRIVATE -O0)
-ilk_add_test(capi_test SOURCES api_test.cpp class_test.cpp layout.cpp MODULES capi_notes capi_broken capi_game)
+ilk_add_test(capi_test SOURCES api_test.cpp call_test.cpp class_test.cpp layout.cpp MODULES capi_notes capi_broken capi_game)
 
 if(TARGET c_host)
   add_test(NAME c_host COMMAND c_host "$<TARGET_FILE:post>" "$<TARGET_FILE:depot>")

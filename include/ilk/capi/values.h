@@ -53,9 +53,6 @@ ILK_HOT_API bool ilk_value_copy_attr(IlkValue self, IlkText name, IlkValue* out,
 /* These convert `value` first, so after a failure the target is as it was. */
 ILK_HOT_API bool ilk_value_set_attr(IlkValue self, IlkText name, IlkValue value, IlkError** error);
 ILK_API bool ilk_value_assign(IlkValue target, IlkValue value, IlkError** error);
-/* Calls the overload that fits best. */
-ILK_HOT_API bool ilk_value_call(IlkValue self, IlkText name, const IlkArguments* arguments, IlkValue* out,
-                                IlkError** error);
 /* Calls the value itself: a function, a bound method, or an object that has an operator(). */
 ILK_API bool ilk_value_invoke(IlkValue callable, const IlkArguments* arguments, IlkValue* out, IlkError** error);
 
@@ -68,8 +65,38 @@ ILK_API bool ilk_type_call(const IlkType* type, IlkText name, const IlkArguments
 /* The same without the look-up. `self` is ilk_void() for a static member. */
 ILK_HOT_API bool ilk_member_copy_value(const IlkMember* member, IlkValue self, IlkValue* out, IlkError** error);
 ILK_HOT_API bool ilk_member_set_value(const IlkMember* member, IlkValue self, IlkValue value, IlkError** error);
-ILK_HOT_API bool ilk_member_call(const IlkMember* member, IlkValue self, const IlkArguments* arguments, IlkValue* out,
-                                 IlkError** error);
+
+/* What the two calls below come down to. They return the result, or a null handle for a failure, so that a call with
+ * no names passes nearly everything in registers. */
+ILK_HOT_API IlkValue ilk_value_call_positional(IlkValue self, IlkText name, const IlkValue* values, size_t count,
+                                               IlkError** error);
+ILK_HOT_API IlkValue ilk_member_call_positional(const IlkMember* member, IlkValue self, const IlkValue* values,
+                                                size_t count, IlkError** error);
+ILK_API IlkValue ilk_value_call_named(IlkValue self, IlkText name, const IlkArguments* arguments, IlkError** error);
+ILK_API IlkValue ilk_member_call_named(const IlkMember* member, IlkValue self, const IlkArguments* arguments,
+                                       IlkError** error);
+
+#define ILK_DETAIL_CALL(positional, named, ...)                                                      \
+  const IlkValue result = !arguments ? positional(__VA_ARGS__, NULL, 0, error)                       \
+                          : arguments->name_count != 0                                               \
+                              ? named(__VA_ARGS__, arguments, error)                                 \
+                              : positional(__VA_ARGS__, arguments->values, arguments->count, error); \
+  if (out) {                                                                                         \
+    *out = result;                                                                                   \
+  } else {                                                                                           \
+    ilk_value_release(result);                                                                       \
+  }                                                                                                  \
+  return result.tag != 0
+
+/* These call the overload that fits best, by name or without the look-up. */
+ILK_QUICK bool ilk_value_call(IlkValue self, IlkText name, const IlkArguments* arguments, IlkValue* out,
+                              IlkError** error) {
+  ILK_DETAIL_CALL(ilk_value_call_positional, ilk_value_call_named, self, name);
+}
+ILK_QUICK bool ilk_member_call(const IlkMember* member, IlkValue self, const IlkArguments* arguments, IlkValue* out,
+                               IlkError** error) {
+  ILK_DETAIL_CALL(ilk_member_call_positional, ilk_member_call_named, member, self);
+}
 
 /* Of a string or a container. */
 ILK_API bool ilk_value_get_length(IlkValue value, size_t* out, IlkError** error);

@@ -5,6 +5,10 @@
 
 #include <ilk/core/type_record.h>
 
+namespace ilk {
+struct Parameter;
+}
+
 namespace ilk::detail {
 
 struct Function;
@@ -22,9 +26,11 @@ struct Shortcut {
   std::uint8_t writable = 0;    // The same, if any such value may be stored.
   std::uint8_t refused = 0;     // The receiver's flags that rule out the call.
   bool is_static = false;       // A function none of whose overloads takes an object.
+  std::uint8_t parameter_count = UINT8_MAX;  // Of `thunk`. With no thunk, it is more than any function has.
   std::uint64_t signature = 0;  // The plain arguments that `thunk` takes, as `add_to_signature` folds them; else 0.
   IlkThunk thunk = nullptr;
-  const Function* function = nullptr;  // Of a compiled method, for the calls that `signature` does not cover.
+  const Parameter* parameters = nullptr;  // Of `thunk`, for a caller that cannot fold a signature as it compiles.
+  const Function* function = nullptr;     // Of a compiled method, for the calls that `signature` does not cover.
 };
 
 constexpr std::uintptr_t key_of(std::uintptr_t holder, std::uintptr_t builtin) { return holder + (builtin << 56); }
