@@ -15,7 +15,8 @@ C_EXTRA_NS = 2  # How much longer than from C++ an operation may take through th
 class Comparison(NamedTuple):
     ours: Row
     peer: Row
-    wanted_ratio: float | None
+    wanted_ratio: float | None = None
+    allowed_extra: float | None = None  # In place of a ratio: how much more than the peer it may cost.
 
     @property
     def ratio(self) -> float:
@@ -23,14 +24,22 @@ class Comparison(NamedTuple):
         return self.peer.cost / self.ours.cost
 
     @property
+    def extra(self) -> float:
+        return self.ours.value - self.peer.value
+
+    @property
+    def unit(self) -> str:
+        return self.ours.unit.removesuffix("/op")
+
+    @property
     def outcome(self) -> str:
-        return f"{self.ours.value - self.peer.value:+.1f} ns" if self.ours.peer == C_API else f"{self.ratio:.2f}x"
+        return f"{self.ratio:.2f}x" if self.allowed_extra is None else f"{self.extra:+.2f} {self.unit}"
 
     @property
     def verdict(self) -> str:
         """The target, if there is one, and whether it is missed."""
-        if self.ours.peer == C_API:
-            return f"+{C_EXTRA_NS} ns" + ("" if self.ours.value - self.peer.value <= C_EXTRA_NS else " SHORT")
+        if self.allowed_extra is not None:
+            return f"+{self.allowed_extra:g} {self.unit}" + ("" if self.extra <= self.allowed_extra else " SHORT")
         if self.wanted_ratio is None:
             return ""
         return f"{self.wanted_ratio:g}x" + ("" if self.ratio >= self.wanted_ratio else " SHORT")
@@ -47,8 +56,8 @@ def compare(rows: Sequence[Row]) -> Iterator[Comparison]:
         same_work = {row.peer: row for row in rows if row.workload == ours.workload}
         peers = [row for row in same_work.values() if not is_ours(row)]
         if ours.peer == C_API:
-            yield Comparison(ours, same_work["ilk"], None)
+            yield Comparison(ours, same_work["ilk"], allowed_extra=C_EXTRA_NS)
         elif target := targets.get(ours.workload):
-            yield Comparison(ours, same_work[target["peer"]], target["ratio"])
+            yield Comparison(ours, same_work[target["peer"]], target.get("ratio"), target.get("extra"))
         elif peers:
-            yield Comparison(ours, min(peers, key=lambda row: (row.peer == "floor", row.cost)), None)
+            yield Comparison(ours, min(peers, key=lambda row: (row.peer == "floor", row.cost)))
