@@ -76,16 +76,16 @@ ILK_API IlkValue ilk_value_call_named(IlkValue self, IlkText name, const IlkArgu
 ILK_API IlkValue ilk_member_call_named(const IlkMember* member, IlkValue self, const IlkArguments* arguments,
                                        IlkError** error);
 
-#define ILK_DETAIL_CALL(positional, named, ...) \
-  const IlkValue* const values = arguments ? arguments->values : NULL; \
-  const size_t count = arguments ? arguments->count : 0; \
-  const IlkValue result = arguments && arguments->name_count != 0 ? named(__VA_ARGS__, arguments, error) \
-     : positional(__VA_ARGS__, values, count, error); \
-  if (out) {                                                                                         \
-    *out = result;                                                                                   \
-  } else {                                                                                           \
-    ilk_value_release(result);                                                                       \
-  }                                                                                                  \
+#define ILK_DETAIL_CALL(positional, named, ...)                                                                    \
+  const IlkValue* const values = arguments ? arguments->values : NULL;                                             \
+  const size_t count = arguments ? arguments->count : 0;                                                           \
+  const IlkValue result = arguments && arguments->name_count != 0 ? named(__VA_ARGS__, arguments, error)           \
+                                                                  : positional(__VA_ARGS__, values, count, error); \
+  if (out) {                                                                                                       \
+    *out = result;                                                                                                 \
+  } else {                                                                                                         \
+    ilk_value_release(result);                                                                                     \
+  }                                                                                                                \
   return result.tag != 0
 
 /* These call the overload that fits best, by name or without the look-up. */

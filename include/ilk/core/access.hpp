@@ -309,6 +309,7 @@ ILK_INLINE Result<T> Handle::as() const {
     if (converted.failed()) return Error::adopt(converted);
     return detail::from_word<Bare>(converted.payload);
   } else if constexpr (std::is_same_v<Bare, std::string_view>) {
+    if (type() == type_of<std::string>() && address()) return Bare(*static_cast<const std::string*>(address()));
     const Raw text = detail::convert(raw(), wanted, Passing::value, true);
     if (text.failed()) return Error::adopt(text);
     return *static_cast<const std::string_view*>(Value::adopt(text).address());
