@@ -139,8 +139,10 @@ TEST_F(Json, DamagedTextIsReadOrRefusedWithAPosition) {
   std::mt19937 random(7);
   for (int round = 0; round < 2000; ++round) {
     std::string text = whole;
-    for (unsigned edits = 1 + random() % 2; edits != 0; --edits)
-      text.replace(random() % text.size(), random() % 3, random() % 2, bytes[random() % bytes.size()]);
+    for (unsigned edits = 1 + random() % 2; edits != 0; --edits) {
+      const std::size_t at = random() % text.size(), removed = random() % 3, added = random() % 2;
+      text.replace(at, removed, added, bytes[random() % bytes.size()]);
+    }
     if (const ilk::Result<Value> read = reading<Everything>(text)) {
       const std::string written = json::write(*read).value();
       ASSERT_EQ(reprint<Everything>(written), written);

@@ -107,7 +107,8 @@ class Money {
     return std::to_string(cents_ / 100) + "." + std::to_string(100 + cents_ % 100).substr(1);
   }
   static Money from_data(const std::string& text) {
-    if (text.size() < 4 || text[text.size() - 3] != '.') throw std::invalid_argument("no amount of money");
+    const bool is_amount = text.size() >= 4 && text[text.size() - 3] == '.' && text.find('-') == std::string::npos;
+    if (!is_amount) throw std::invalid_argument("no amount of money");
     return Money(std::stoi(text) * 100 + std::stoi(text.substr(text.size() - 2)));
   }
 

@@ -47,8 +47,9 @@ TEST(Load, TakesARelativePathFromTheCurrentFolderEachTime) {
     fs::current_path(start);
     return module.value();
   };
-  EXPECT_EQ(load_in_folder("flat"), load("flat"));
-  EXPECT_EQ(load_in_folder("deep"), load("deep"));
+  const ilk::Module flat = load("flat"), deep = load("deep");
+  EXPECT_EQ(load_in_folder("flat"), flat);
+  EXPECT_EQ(load_in_folder("deep"), deep);
   fs::remove_all(root);
 }
 

@@ -40,7 +40,7 @@ bool start_python() {
 bool runs(const char* script) { return PyRun_SimpleString(script) == 0; }
 
 TEST(Embedding, SharesTypesAndObjectsWithPython) {
-  ASSERT_TRUE(ILK_LOAD(host).ok());
+  ILK_LOAD(host).value();
   const ilk::Module harbour = ilk::load(ILK_TEST_MODULES "/python_harbour.so").value();
   host::mailbox = harbour.type("harbour::Boat").value().create("Tern", 2).value();
   ASSERT_TRUE(start_python());
