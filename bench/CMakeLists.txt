@@ -6,15 +6,17 @@ find_package(nanobind CONFIG REQUIRED HINTS "${Python_SITELIB}")
 ilk_add_module(model SOURCES model/module_cxx26.cpp REFLECTION)
 ilk_add_module(widgets SOURCES model/widgets.cpp)
 target_compile_options(widgets PRIVATE -O0)  # None of its code is timed.
+ilk_add_module(growth SOURCES model/growth.cpp)
 
 file(GLOB workloads CONFIGURE_DEPENDS workloads/*.cpp workloads/*.c)
 add_executable(ilk-bench main.cpp model/entt_model.cpp ${workloads})
 target_include_directories(ilk-bench PRIVATE .)
 target_compile_definitions(ilk-bench PRIVATE ILK_BENCH_MODEL="$<TARGET_FILE:model>"
+                                             ILK_BENCH_GROWTH="$<TARGET_FILE:growth>"
                                              ILK_BENCH_WIDGETS="$<TARGET_FILE:widgets>")
 target_link_libraries(ilk-bench PRIVATE ilk::ilk packaged_inspector benchmark::benchmark EnTT::EnTT)
 target_link_libraries(ilk-bench PRIVATE ilk::sql sqlite3)
-add_dependencies(ilk-bench model widgets)
+add_dependencies(ilk-bench model widgets growth)
 
 add_subdirectory(json)
 
