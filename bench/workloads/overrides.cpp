@@ -49,7 +49,8 @@ BENCH(override_call, ilk) {
   load_tasks();
   ilk::add_shim<TaskShim>().value();
   const ilk::Class chore =
-      ilk::make_class("Chore", {ilk::type_of<Task>()}, {{"cost", [](ilk::Self, int size) { return size + 1; }}}).value();
+      ilk::make_class("Chore", {ilk::type_of<Task>()}, {{"cost", [](ilk::Self, int size) { return size + 1; }}})
+          .value();
   const ilk::Value object = chore.create().value();
   call_cost(state, &object.as<const Task&>().value());
 }

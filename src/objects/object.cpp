@@ -44,6 +44,8 @@ Raw box(Raw scalar, bool frozen) noexcept {
 }
 
 Raw as_object(Raw value, const Type& type) noexcept {
+  if (value.type() == type && !(value.tag & Raw::indirect)) [[likely]]
+    return retained(value);
   return guarded([&] {
     if (value.type().kind() == Kind::interface) value = content_of(value);
     if (value.failed()) return value;

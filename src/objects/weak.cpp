@@ -39,11 +39,12 @@ Ref<const Object> WeakRef::lock_object() const noexcept {
 }
 
 Value WeakRef::lock() const {
-  const Ref<const Object> object = lock_object();
+  Ref<const Object> object = lock_object();
   if (!object) return {};
   if (!(target_.tag & Raw::counted)) return Value::adopt(detail::borrow(target_, object.get()));
   const View whole = view_of(*object);
-  return Value(View(target_).is_read_only() && !whole.is_read_only() ? whole.read_only() : whole);
+  if (whole.raw().tag & Raw::counted) static_cast<void>(object.detach());  // The result takes the reference over.
+  return Value::adopt((View(target_).is_read_only() && !whole.is_read_only() ? whole.read_only() : whole).raw());
 }
 
 }  // namespace ilk
