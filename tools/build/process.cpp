@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <chrono>
 #include <csignal>
 #include <cstring>
 #include <iostream>
@@ -26,36 +25,6 @@ constexpr int not_started_status = 127;
 constexpr int poll_milliseconds = 200;
 
 volatile std::sig_atomic_t pending_signal = 0;
-
-/// Shows that something slow is still going: as a line that counts on a terminal, and as occasional lines in a log.
-class Progress {
- public:
-  explicit Progress(std::string_view activity) : activity_(activity) {}
-  ~Progress() {
-    if (on_screen_) std::cerr << erase_line;
-  }
-
-  void update() {
-    const auto elapsed = std::chrono::duration_cast<std::chrono::seconds>(std::chrono::steady_clock::now() - start_);
-    if (activity_.empty() || elapsed < next_report_) return;
-    const std::string report = std::string(activity_) + " (" + std::to_string(elapsed.count()) + " s)";
-    on_screen_ = isatty(STDERR_FILENO);
-    if (on_screen_) {
-      std::cerr << erase_line << "ilk: " << report;
-    } else {
-      say(report);
-    }
-    next_report_ = elapsed + (on_screen_ ? 1s : 10s);
-  }
-
- private:
-  static constexpr const char* erase_line = "\r\033[K";
-
-  std::string_view activity_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::chrono::seconds next_report_ = 1s;
-  bool on_screen_ = false;
-};
 
 std::vector<char*> null_terminated(const Strings& strings) {
   std::vector<char*> pointers;
@@ -161,8 +130,8 @@ Finished Runner::run(const Strings& command, std::string_view activity) const {
 std::vector<Finished> Runner::run_all(const std::vector<Strings>& commands, std::string_view activity) const {
   std::vector<Finished> results(commands.size(), {not_started_status, ""});
   std::list<Child> running;
-  Progress progress(activity);
-  for (std::size_t next = 0; next < commands.size() || !running.empty(); progress.update()) {
+  const Progress::Step step(progress_, activity);
+  for (std::size_t next = 0; next < commands.size() || !running.empty(); step.update()) {
     for (; next < commands.size() && running.size() < jobs_; ++next) {
       if (verbose_) say(join(commands[next], " "));
       running.emplace_back(commands[next], environment_, results[next]);

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "../text.hpp"
+#include "progress.hpp"
 
 namespace ilk::tool {
 
@@ -35,7 +36,7 @@ class Runner {
   [[nodiscard]] std::size_t jobs() const { return jobs_; }
 
   /// Waits for `command`, whose program is looked for on PATH. An `activity` such as "compiling game.hpp" is
-  /// reported, with the time so far, if it lasts. A program that cannot start has status 127.
+  /// reported, with the time since the runner was made, if it lasts. A program that cannot start has status 127.
   [[nodiscard]] Finished run(const Strings& command, std::string_view activity = {}) const;
   /// The same for several commands, side by side. The results are in their order.
   [[nodiscard]] std::vector<Finished> run_all(const std::vector<Strings>& commands, std::string_view activity) const;
@@ -44,6 +45,7 @@ class Runner {
   Strings environment_;
   std::size_t jobs_;
   bool verbose_;
+  mutable Progress progress_;
 };
 
 }  // namespace ilk::tool
