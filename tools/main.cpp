@@ -51,6 +51,10 @@ void add_build(CLI::App& app, Request& request) {
   const auto add_list = [&](const char* name, auto& list, const char* value, const char* help) {
     command->add_option(name, list, help)->allow_extra_args(false)->option_text(value);
   };
+  const auto add_link_option = [&](const char* name, LinkOption::Kind kind, const char* value, const char* help) {
+    const auto add = [&request, kind](const std::string& text) { request.link_options.push_back({kind, text}); };
+    command->add_option_function<std::string>(name, add, help)->trigger_on_parse()->option_text(value);
+  };
   command->add_option("HEADER", request.headers, "A path, or a name that the compiler finds")
       ->required()
       ->option_text("...");
@@ -62,11 +66,11 @@ void add_build(CLI::App& app, Request& request) {
   add_list("--with", request.sources, "FILE.cpp", "Add a source file, such as one with builder code");
   add_list("-I", request.include_folders, "DIR", "Look for headers here");
   add_list("-L", request.library_folders, "DIR", "Look for libraries here, now and when the module loads");
-  add_list("-l", request.libraries, "LIB", "Link this library");
+  add_link_option("-l", LinkOption::library, "LIB", "Link this library");
   add_list("-D", request.definitions, "NAME[=VALUE]", "Define a macro");
-  add_list("--pkg", request.packages, "NAME", "Take a library's flags from pkg-config");
+  add_link_option("--pkg", LinkOption::package, "NAME", "Take a library's flags from pkg-config");
   add_list("--cxxflag", request.compiler_flags, "FLAG", "Pass any other flag to the compiler");
-  add_list("--ldflag", request.linker_flags, "FLAG", "Pass any other flag or file to the link");
+  add_link_option("--ldflag", LinkOption::flag, "FLAG", "Pass any other flag or file to the link");
   command->add_flag("--reloadable", request.reloadable, "Let a running program reload the module");
   command->add_option("-j,--jobs", request.jobs, "Run at most N compilers at once")->option_text("N");
   command->add_option("--depfile", request.depfile, "List the files that are read, for make")->option_text("FILE");

@@ -1,6 +1,4 @@
 // A header that compiles always gives a module. One build covers every way in which part of one can fail.
-#include <sanitizer/lsan_interface.h>
-
 #include <ilk/ilk.hpp>
 
 #include "run.hpp"
@@ -101,17 +99,32 @@ TEST_F(Awkward, FaultsThatTheCompilerCanReportTogetherCostOneAttempt) {
   for (std::size_t at = 0; (at = log.find("/source", at + 1)) != std::string::npos;) {
     attempts += log.compare(log.find('.', at), 7, ".cpp -o") == 0;
   }
-  // The broken class; the members; `greater`, which fails only once `less` is gone; machine code; success; the shim.
+  // The broken class; the members; `greater`, which fails only once `less` is gone; machine code; success; the shims.
   EXPECT_EQ(attempts, 6);
+}
+
+TEST_F(Awkward, ProgressCountsOnThroughEveryAttempt) {
+  const std::string& log = built().outcome.err;
+  int earliest = 1;
+  for (std::size_t end = 0; (end = log.find(" s)\n", end + 1)) != std::string::npos;) {
+    const int seconds = std::stoi(log.substr(log.rfind('(', end) + 1));
+    EXPECT_GE(seconds, std::exchange(earliest, seconds + 10));
+  }
 }
 
 TEST_F(Awkward, CallingAnUndefinedNoexceptFunctionIsAnError) {
   EXPECT_THAT(failure_of(loaded().call("awkward::lacking", 1)), HasSubstr("lacking(int) is declared, but"));
   EXPECT_THAT(failure_of(loaded().call("awkward::calls_lacking", 2)), HasSubstr("lacking(int) is declared, but"));
-#ifdef __SANITIZE_ADDRESS__
-  const __lsan::ScopedDisabler known_leak;  // The compiler made no code to destroy these default arguments on a throw.
-#endif
   EXPECT_THAT(failure_of(loaded().call("awkward::lacking_with_default")), HasSubstr("is declared, but"));
+}
+
+TEST_F(Awkward, AnUndefinedNoexceptFunctionLeavesNoArgumentAlive) {
+  const ilk::Value token = make("awkward::Token"), gate = make("awkward::Gate");
+  for (const char* method : {"show", "show_virtually", "show_statically"})
+    EXPECT_THAT(failure_of(gate.call(method)), HasSubstr("is declared, but")) << method;
+  EXPECT_THAT(failure_of(gate.call("pay", token)), HasSubstr("is declared, but"));
+  EXPECT_EQ(gate.call("count").value().as<int>().value(), 2);
+  EXPECT_EQ(token.get<int>("alive").value(), 1);
 }
 
 TEST_F(Awkward, SoIsReachingAnUndefinedFunctionThroughANoexceptOne) {

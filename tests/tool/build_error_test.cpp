@@ -98,6 +98,17 @@ TEST_F(FailedBuild, ShowsProgressAndStopsAtCtrlC) {
   EXPECT_THAT(outcome.err, HasSubstr("ilk: describing a.hpp ("));
 }
 
+TEST_F(BuildTest, LibrariesPackagesAndFlagsAreLinkedInTheirOrder) {
+  for (const char* library : {"libfirst.a", "libpacked.a", "libpacked.so", "liblast.a"}) folder.write(library, "!<arch>\n");
+  folder.write("box.pc", "Name: box\nDescription: A box\nVersion: 1\nLibs: -Wl,-Bstatic -lpacked -Wl,-Bdynamic");
+  Command command = command_for("", {"-L.", "-lfirst", "--ldflag=-Wl,--whole-archive", "--pkg", "box", "--ldflag",
+                                     "-Wl,--no-whole-archive", "-l", "last", "--dry-run", "--verbose"});
+  command.insert(command.begin(), {"env", "PKG_CONFIG_PATH=."});
+  EXPECT_THAT(run(command, folder.path()).err,
+              testing::ContainsRegex("/libfirst.a -Wl,--whole-archive -Wl,-Bstatic [^ ]*/libpacked.a -Wl,-Bdynamic "
+                                     "-Wl,--no-whole-archive [^ ]*/liblast.a "));
+}
+
 TEST_F(BuildTest, ManyUndefinedFunctionsSuggestAMissingLibrary) {
   std::string header;
   for (int number = 0; number < 25; ++number) header += "void f" + std::to_string(number) + "();\n";

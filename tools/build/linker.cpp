@@ -16,16 +16,17 @@ namespace {
 
 /// The module carries GCC 16's libstdc++, so that a host with an older one can load it. That copy must stay visible
 /// and the unwinder shared: only then do the host and the module agree on exceptions and error categories.
-const Strings link_options = {"-shared", "-static-libstdc++", "-Wl,--gc-sections,-z,defs,--no-demangle"};
+const Strings module_link_flags = {"-shared", "-static-libstdc++", "-Wl,--gc-sections,-z,defs,--no-demangle"};
 
 /// Linked last, so that arithmetic helpers, which an older libgcc_s may lack, are copied in. The unwinder is not in
 /// this archive.
 const Strings static_runtime = {"-l:libstdc++.a", "-l:libgcc.a"};
 
 /// `name` is what follows -l: "z" for libz.so or libz.a, or ":FILE" for exactly that file.
-fs::path find_library(const std::string& name, const Paths& folders) {
-  const Strings files =
-      name.starts_with(':') ? Strings{name.substr(1)} : Strings{"lib" + name + ".so", "lib" + name + ".a"};
+fs::path find_library(const std::string& name, bool must_be_static, const Paths& folders) {
+  const Strings files = name.starts_with(':') ? Strings{name.substr(1)}
+                        : must_be_static      ? Strings{"lib" + name + ".a"}
+                                              : Strings{"lib" + name + ".so", "lib" + name + ".a"};
   for (const fs::path& folder : folders) {
     for (const std::string& file : files) {
       if (fs::is_regular_file(folder / file)) return folder / file;
@@ -93,7 +94,7 @@ std::string first_error(std::string_view messages) {
 }  // namespace
 
 Linker::Linker(const Request& request, const Compiler& compiler, const Runner& runner, bool prefer_system)
-    : compiler_(compiler), runner_(runner), library_arguments_(request.linker_flags) {
+    : compiler_(compiler), runner_(runner) {
   Paths folders;
   for (const std::string& folder : request.library_folders) {
     if (fs::is_directory(folder)) folders.push_back(fs::canonical(folder));
@@ -103,9 +104,15 @@ Linker::Linker(const Request& request, const Compiler& compiler, const Runner& r
   std::ranges::copy(prefer_system ? system : own, std::back_inserter(folders));
   std::ranges::copy(prefer_system ? own : system, std::back_inserter(folders));
 
-  // Libraries go by path, since a -L for the system's folder would also replace the compiler's C library.
-  for (const std::string& name : request.libraries) {
-    const fs::path library = find_library(name, folders);
+  bool must_be_static = false;
+  for (const auto& [kind, text] : request.link_options) {
+    if (kind == LinkOption::flag) {
+      if (text.ends_with("-Bstatic") || text.ends_with("-Bdynamic")) must_be_static = text.ends_with("-Bstatic");
+      library_arguments_.push_back(text);
+      continue;
+    }
+    // Libraries go by path, since a -L for the system's folder would also replace the compiler's C library.
+    const fs::path library = find_library(text, must_be_static, folders);
     library_arguments_.push_back(library);
     const bool in_sysroot = !compiler.sysroot().empty() && is_under(library.parent_path(), compiler.sysroot());
     // A colon would cut the folder into entries that the loader looks for in the current folder.
@@ -157,7 +164,7 @@ bool Linker::repeat_a_definition(const Paths& objects) const {
 std::vector<UndefinedSymbol> Linker::link(const Paths& objects, const fs::path& module, const Strings& flags) const {
   Strings command = {compiler_.program(), "-o", module};
   command.insert(command.end(), flags.begin(), flags.end());
-  command.insert(command.end(), link_options.begin(), link_options.end());
+  command.insert(command.end(), module_link_flags.begin(), module_link_flags.end());
   command.insert(command.end(), objects.begin(), objects.end());
   command.insert(command.end(), library_arguments_.begin(), library_arguments_.end());
   command.insert(command.end(), static_runtime.begin(), static_runtime.end());

@@ -22,7 +22,7 @@ class Linker {
   /// `prefer_system`.
   Linker(const Request& request, const Compiler& compiler, const Runner& runner, bool prefer_system);
 
-  /// The flags and the paths of the libraries.
+  /// The flags and the paths of the libraries, in the order of the command line.
   [[nodiscard]] const Strings& arguments() const { return library_arguments_; }
 
   /// Every file that the linker reads for those arguments, including any that only a flag or a script leads it to.

@@ -1,5 +1,6 @@
 #include "packages.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -30,27 +31,37 @@ std::string search_path(const std::string& gcc, const Runner& runner) {
   return join(folders, ":");
 }
 
+/// `query` is --cflags or --libs.
+Strings flags_of(const std::string& package, const char* query, const std::string& path, const Runner& runner) {
+  const Finished answer =
+      runner.run({"env", "PKG_CONFIG_PATH=" + path, "pkg-config", "--short-errors", query, "--", package});
+  if (!answer.ok()) throw std::runtime_error("--pkg " + package + ": " + join(split(answer.output, '\n'), "; "));
+  return words_of(answer.output);
+}
+
+void add_flag(Request& request, const std::string& word, bool is_for_link) {
+  const std::string option = word.size() > 2 ? word.substr(0, 2) : "";
+  const std::string value = word.substr(option.size());
+  if (option == "-I") return request.include_folders.push_back(value);
+  if (option == "-D") return request.definitions.push_back(value);
+  if (option == "-L") return request.library_folders.push_back(value);
+  if (word == "-lstdc++") return;  // A module carries its own.
+  if (option == "-l") return request.link_options.push_back({LinkOption::library, value});
+  is_for_link ? request.link_options.push_back({LinkOption::flag, word}) : request.compiler_flags.push_back(word);
+}
+
 }  // namespace
 
 Request with_packages(Request request, const std::string& gcc, const Runner& runner) {
-  if (request.packages.empty()) return request;
-  const std::string path = "PKG_CONFIG_PATH=" + search_path(gcc, runner);
-  const std::pair<std::string_view, Strings*> options[] = {{"-I", &request.include_folders},
-                                                           {"-D", &request.definitions},
-                                                           {"-L", &request.library_folders},
-                                                           {"-l", &request.libraries}};
-  for (const std::string& package : request.packages) {
-    for (const auto& [query, others] :
-         {std::pair("--cflags", &request.compiler_flags), {"--libs", &request.linker_flags}}) {
-      const Finished answer = runner.run({"env", path, "pkg-config", "--short-errors", query, "--", package});
-      if (!answer.ok()) throw std::runtime_error("--pkg " + package + ": " + join(split(answer.output, '\n'), "; "));
-      for (const std::string& word : words_of(answer.output)) {
-        Strings* list = others;
-        for (const auto& [prefix, values] : options) list = word.size() > 2 && word.starts_with(prefix) ? values : list;
-        // A module carries its own libstdc++.
-        if (word != "-lstdc++") list->push_back(list == others ? word : word.substr(2));
-      }
+  if (std::ranges::count(request.link_options, LinkOption::package, &LinkOption::kind) == 0) return request;
+  const std::string path = search_path(gcc, runner);
+  for (const LinkOption& option : std::exchange(request.link_options, {})) {
+    if (option.kind != LinkOption::package) {
+      request.link_options.push_back(option);
+      continue;
     }
+    for (const std::string& word : flags_of(option.text, "--cflags", path, runner)) add_flag(request, word, false);
+    for (const std::string& word : flags_of(option.text, "--libs", path, runner)) add_flag(request, word, true);
   }
   return request;
 }

@@ -5,6 +5,12 @@
 
 namespace ilk::tool {
 
+/// One -l, --pkg or --ldflag. Their order decides what a link does.
+struct LinkOption {
+  enum Kind { library, package, flag } kind;
+  std::string text;
+};
+
 /// The options as they were typed.
 struct Request {
   Strings headers;
@@ -16,11 +22,9 @@ struct Request {
   Strings sources;  ///< --with
   Strings include_folders;
   Strings library_folders;
-  Strings libraries;
   Strings definitions;
-  Strings packages;
   Strings compiler_flags;
-  Strings linker_flags;
+  std::vector<LinkOption> link_options;
   std::string depfile;
   unsigned jobs = 0;  ///< 0 is one for each processor.
   bool reloadable = false;

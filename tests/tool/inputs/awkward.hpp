@@ -88,6 +88,20 @@ struct Sum : Adder<Unordered> {
 int lacking(int number) noexcept;
 int lacking_with_default(const std::string& first = "a text too long to be stored inline",
                          const std::string& second = "and another that is just as long") noexcept;
+struct Token {
+  static inline int alive = 0;
+  Token() { ++alive; }
+  Token(const Token&) { ++alive; }
+  ~Token() { --alive; }
+};
+struct Gate {
+  virtual int count(const Token& = {}) const noexcept;  // The key function, so the vtable is here.
+  virtual void show_virtually(const Token& = {}) noexcept;
+  void show(const Token& = {}) const noexcept;
+  static void show_statically(const Token& = {}) noexcept;
+  void pay(Token) noexcept;
+};
+inline int Gate::count(const Token&) const noexcept { return Token::alive; }
 inline int calls_lacking(int number) noexcept {
   const std::string text(number, ' ');
   return lacking(number) + static_cast<int>(text.size());
