@@ -229,6 +229,7 @@ bool ilk_metadata_is_required(const IlkMetadata* metadata) { return metadata && 
 bool ilk_metadata_omits_empty(const IlkMetadata* metadata) { return metadata && from_c(metadata)->omit_empty; }
 bool ilk_metadata_adopts(const IlkMetadata* metadata) { return metadata && from_c(metadata)->adopts; }
 bool ilk_metadata_is_owned(const IlkMetadata* metadata) { return metadata && from_c(metadata)->owned; }
+bool ilk_metadata_is_borrowed(const IlkMetadata* metadata) { return metadata && from_c(metadata)->borrowed; }
 
 IlkText ilk_metadata_get_rename(const IlkMetadata* metadata) {
   return metadata ? to_c(from_c(metadata)->rename) : IlkText{};

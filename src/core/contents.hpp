@@ -41,7 +41,7 @@ struct Declaration {
 
 /// Where a class's fields come from, least certain first.
 enum class Survey : std::uint8_t {
-  none,       // It is not described, or ilk has laid it out itself.
+  none,       // It is empty or not described, or ilk has laid it out itself.
   listed,     // A list by hand, which may leave some out.
   reflected,  // The compiler.
 };

@@ -153,13 +153,7 @@ class HandleLenders {
 
 bool has_room_for_pointer(const Type& type) {
   if (type.size() != 0 && (type.size() < sizeof(void*) || type.align() < alignof(void*))) return false;
-  if (type.kind() == Kind::opaque || type.has_hidden_state()) return true;
-  // A list that was written by hand may leave fields out without saying so.
-  std::size_t listed = type.is_polymorphic() ? sizeof(void*) : 0;
-  for (const Member* field : type.fields()) {
-    if (field->kind() == MemberKind::field) listed += std::max(field->type().size(), alignof(void*));
-  }
-  return type.size() >= listed + sizeof(void*);
+  return type.kind() == Kind::opaque || type.has_hidden_state();
 }
 
 bool find_pointers(const Type& type, std::vector<const Type*>& seen) {

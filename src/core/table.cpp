@@ -51,6 +51,7 @@ const Contents& contents_of(const Type& type) {
     if (const Description* implied = description_by_structure(type)) implied->declare(contents);
     state.for_each_description([&](const Description& description) { description.declare(contents); });
     mark_overlaps(contents);
+    if (contents.survey == Survey::listed) contents.has_hidden_state |= has_unlisted_state(contents);
     global<Built>().contents.splice(global<Built>().contents.end(), made);
     state.contents = &contents;
   }

@@ -348,7 +348,7 @@ void add_free_operators(const Recording& recording, const Scope& scope, Declarer
 void add_class_facts(const Record& opening, Contents& contents) {
   const Survey survey = opening.has(ILK_FLAG_REFLECTED) ? Survey::reflected : Survey::listed;
   contents.has_hidden_state |= opening.has(ILK_FLAG_HIDDEN_STATE);
-  if (survey < contents.survey) return;
+  if (survey < contents.survey || opening.has(ILK_FLAG_EMPTY)) return;
   contents.survey = survey;
   contents.least_initialisers = opening.a();
   contents.may_have_own_destructor =

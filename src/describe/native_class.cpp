@@ -96,7 +96,8 @@ class NativeClass final : public CountingLifecycle, public Description {
 
   void declare(Contents& contents) const override {
     contents.metadata = metadata_;
-    contents.has_hidden_state = has_hidden_state();
+    contents.survey = Survey::listed;
+    contents.may_have_own_destructor = spec_.finalize != nullptr;
     for (const NativeField& field : fields_) {
       Declaration& declaration = contents.add(MemberKind::field, field.name, *field.type);
       declaration.value = field.offset;
@@ -131,18 +132,6 @@ class NativeClass final : public CountingLifecycle, public Description {
     const IlkLifecycle& lifecycle = type->lifecycle();
     if (lifecycle.construct || lifecycle.destroy || !(lifecycle.flags & ILK_TRIVIAL_COPY)) managed_.push_back(field);
     return done();
-  }
-
-  /// Whether some bytes are neither a listed field nor the padding that one needs.
-  [[nodiscard]] bool has_hidden_state() const {
-    std::vector<NativeField> in_order = fields_;
-    std::ranges::sort(in_order, {}, &NativeField::offset);
-    std::size_t end = 0;
-    for (const NativeField& field : in_order) {
-      if (field.offset - end >= field.type->align()) return true;
-      end = field.offset + field.type->size();
-    }
-    return size - end >= align;
   }
 
   void define_lifecycle() {

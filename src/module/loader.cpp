@@ -148,9 +148,9 @@ std::string loader_error() {
   return message;
 }
 
-/// The addresses of the loaded binary that holds `address`.
+/// The addresses of the loaded binary that holds `address`. Empty if none does.
 std::span<const char> extent_around(const void* address) {
-  std::span<const char> extent(static_cast<const char*>(address), 1);
+  std::span<const char> extent(static_cast<const char*>(address), std::size_t{0});
   const auto widen = [](dl_phdr_info* binary, std::size_t, void* data) {
     auto& known = *static_cast<std::span<const char>*>(data);
     std::uintptr_t low = UINTPTR_MAX, high = 0;
@@ -174,6 +174,8 @@ std::optional<FileStamp> stamp_of(const fs::path& file) noexcept {
   struct stat status{};
   return ::stat(file.c_str(), &status) == 0 ? std::optional(stamp_from(status)) : std::nullopt;
 }
+
+bool is_static_storage(const void* address) { return !extent_around(address).empty(); }
 
 // dlopen would die of SIGBUS on a file that is cut short.
 Result<bool> inspect_module(const std::string& path) {

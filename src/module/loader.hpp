@@ -33,6 +33,9 @@ struct Snapshot {
 /// Reads a file that nobody is writing. `stamp` becomes the version that was tried, unless it is worth trying again.
 Result<Snapshot> take_snapshot(const std::filesystem::path& file, std::optional<FileStamp>& stamp);
 
+/// Whether `address` is that of a literal, a global or a static variable, which nothing can free.
+bool is_static_storage(const void* address);
+
 /// A module that is mapped for the rest of the process.
 struct MappedModule {
   std::span<const IlkModulePart> parts;

@@ -1,4 +1,4 @@
-// Which field or enumerator of a new type each one of an old type has become.
+// Which field of a new class each one of an old class has become.
 #pragma once
 
 #include "reflect/plan.hpp"
@@ -14,15 +14,18 @@ struct FieldPath {
   [[nodiscard]] Raw place_in(Raw object) const;
 };
 
+struct FieldPair {
+  FieldPath now;
+  FieldPath old;
+  bool may_be_freed;  // A destructor of either class might free what the field's raw pointers lead to.
+};
+
 struct FieldMatch {
-  std::vector<std::pair<FieldPath, FieldPath>> pairs;  // Each new field, and its old one.
+  std::vector<FieldPair> pairs;
   std::vector<FieldPath> removed;
   std::vector<const Type*> unseen;  // The old class or bases of it, if they have state that no description lists.
 };
 
 FieldMatch match_fields(Plans& plans, const Type& new_class, const Type& old_class);
-
-/// The immediate value of the enum `type` that means what the enum `old` does. Throws a failure.
-Raw match_enum(const Type& type, Raw old);
 
 }  // namespace ilk::detail

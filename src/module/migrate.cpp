@@ -1,22 +1,22 @@
 // migrate: a deep copy into the newest types, which notes what it cannot carry over.
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include <ilk/core/binding.hpp>
 #include <ilk/module/reload.hpp>
 
 #include "core/binary.hpp"
 #include "core/immortal.hpp"
+#include "module/loader.hpp"
+#include "module/losses.hpp"
 #include "module/matching.hpp"
 #include "module/moves.hpp"
+#include "module/scalars.hpp"
 #include "reflect/copier.hpp"
 
 namespace ilk {
 namespace detail {
 namespace {
-
-constexpr std::size_t max_losses_named = 10;
 
 /// Whether one of the first `count` words at `place` is an address in a generation that has been replaced.
 bool refers_to_old_code(Raw place, std::size_t count) {
@@ -32,48 +32,42 @@ bool is_borrowed_data(const Type& type) { return type.is_borrowing() && type.kin
 
 /// The standard classes that have no description, and are raw pointers in all but name.
 bool is_disguised_pointer(const Type& type) {
-  const std::size_t arguments = type.name().find('<');
-  if (type.kind() != Kind::opaque || arguments == std::string_view::npos) return false;
+  const std::size_t arguments = type.kind() == Kind::opaque ? type.name().find('<') : std::string_view::npos;
+  if (arguments == std::string_view::npos) return false;
   const std::string_view name = type.name().substr(0, arguments);
   return name == "std::reference_wrapper" ||
          ((name.starts_with("std::") || name.starts_with("__gnu_cxx::")) && name.ends_with("iterator"));
-}
-
-/// Whether the class of this raw pointer may well free its target, which the old and the new object would then both do.
-/// That is so if only a destructor of its own explains why it has one, or if it has any and the target is a buffer.
-bool may_be_freed(Plans& plans, const Declaration* field, const Type& raw_pointer) {
-  const auto has_destructor = [](const Type* type) { return type->lifecycle().destroy != nullptr; };
-  if (!field || !raw_pointer.is_scalar() || !has_destructor(field->owner)) return false;
-  const Type* target = raw_pointer.elem();
-  if (raw_pointer.kind() == Kind::string || raw_pointer.is_elem_const()) return false;
-  if (target && target->is_scalar()) return true;
-  return !field->owner->is_polymorphic() && TypeState::of(*field->owner).key &&
-         std::ranges::none_of(plans.of(*field->owner).fields, has_destructor, &StateField::type);
 }
 
 [[noreturn]] void refuse_change(const Type& to, const Type& from) {
   throw Error::adopt(fail(ErrorKind::wrong_type, {"expected ", to, ", got ", from}));
 }
 
+[[noreturn]] void refuse_to_share() {
+  throw Error::adopt(
+      fail(ErrorKind::lifetime, {"a destructor might free what it points to; if none does, mark it ilk::borrowed"}));
+}
+
 class Migrator final : public Copier {
  public:
   using Copier::Copier;
 
-  std::vector<Error> losses;
+  Losses losses;
 
  private:
   /// A raw pointer or a view, in the old value and in the new.
   struct Borrow {
     Raw target;
     Raw source;
-    const Declaration* field = nullptr;
+    Context context;
   };
 
-  const Type& type_for(const Type& type) override {
-    const Type*& known = newest_[&type];
-    if (!known) known = &newest(type).value();
-    return *known;
+  const Result<const Type&>& find_newest(const Type& type) {
+    const auto known = newest_.find(&type);
+    return (known != newest_.end() ? known : newest_.emplace(&type, newest(type)).first)->second;
   }
+
+  const Type& type_for(const Type& type) override { return find_newest(type).value(); }
 
   /// As a deep copy sees it, but that raw pointers and functions need a look.
   bool copies_itself(const Type& type) override {
@@ -89,7 +83,7 @@ class Migrator final : public Copier {
     if (Copier::shares(place)) return true;
     const Type& type = place.type();
     if (!is_closed(place)) return false;
-    const Result<const Type&> now = newest(type);
+    const Result<const Type&>& now = find_newest(type);
     return now && *now == type && !refers_to_old_code(place, 1);
   }
 
@@ -142,7 +136,7 @@ class Migrator final : public Copier {
     const Type& type = type_for(scalar.type());
     if (type == scalar.type()) return scalar;
     if (type.is_borrowing() && scalar.payload != 0) refuse_borrow(scalar);
-    return type.is_borrowing() ? Raw::of(type, Raw::immediate, 0) : converted(type, scalar);
+    return type.is_borrowing() ? Raw::of(type, Raw::immediate, 0) : migrate_scalar(type, scalar);
   }
 
   void fill(Raw target, Raw source) override {
@@ -157,9 +151,9 @@ class Migrator final : public Copier {
       return moves_.note_contents(lasting(target), source);
     }
     if (is_disguised_pointer(from)) return carry_disguised_pointer(source);
-    if (is_borrowed_data(to) && is_borrowed_data(from)) return borrows_.push_back({target, source, context_.field});
+    if (is_borrowed_data(to) && is_borrowed_data(from)) return borrows_.push_back({target, source, context_});
     if (to.kind() == Kind::func && from.kind() == Kind::func) return carry_function(target, source);
-    if (to.is_scalar() && from.is_scalar()) return store_scalar(target, source, nullptr);
+    if (to.is_scalar() && from.is_scalar()) return carry_scalar(target, source);
     if (is_class(to) && is_class(from)) return carry_fields(target, source);
     if (to == from || (to.kind() == Kind::interface && from.kind() == Kind::interface && !to.elem()))
       return Copier::fill(target, source);
@@ -172,6 +166,11 @@ class Migrator final : public Copier {
       return fill_pointer(target, source);
     if (!is_plain_data(from)) refuse_change(to, from);
     convert_whole(target, source);
+  }
+
+  static void carry_scalar(Raw target, Raw source) {
+    const IlkWord bits = migrate_scalar(target.type(), source).payload;
+    std::memcpy(pointer(target.payload), &bits, target.type().size());
   }
 
   void convert_whole(Raw target, Raw source) {
@@ -198,26 +197,6 @@ class Migrator final : public Copier {
   static bool may_point_alike(const Type& to, const Type& from) {
     return structure_of(to).flags == structure_of(from).flags ||
            (is_unique(from) && is_shared(to) && !has_shape(to, ILK_SHAPE_WEAK));
-  }
-
-  static Raw converted(const Type& type, Raw scalar) {
-    if (type.kind() == Kind::enumeration && scalar.type().kind() == Kind::enumeration && type != scalar.type())
-      return match_enum(type, scalar);
-    Temporaries temporaries;
-    return checked(convert_to_store(scalar, type, temporaries));
-  }
-
-  /// A field's range is held against only a value that was within its old one, as C++ code may store any.
-  void store_scalar(Raw target, Raw source, const Declaration* old_field) {
-    const Raw scalar = converted(target.type(), source);
-    const Declaration* field = old_field ? context_.field : nullptr;
-    if (field && field->metadata->has_range() &&
-        !Value::adopt(check_range(source, *old_field->metadata)).raw().failed())
-      checked(check_range(scalar, *field->metadata));
-    if (!field || field->bit_width == 0)
-      return static_cast<void>(std::memcpy(pointer(target.payload), &scalar.payload, target.type().size()));
-    checked(check_width(scalar, field->bit_width));
-    write_bit_field(*field, pointer(target.payload), scalar.payload);
   }
 
   static void carry_function(Raw target, Raw source) {
@@ -257,55 +236,53 @@ class Migrator final : public Copier {
     auto known = matches_.find({&to, &from});
     if (known == matches_.end()) known = matches_.emplace(std::pair(&to, &from), match_fields(plans_, to, from)).first;
     const FieldMatch& match = known->second;
-    const Declaration* const outer = context_.field;
+    const Context outer = context_;
     for (const Type* unseen : match.unseen) {
       if (part_of(target, *unseen) && part_of(source, *unseen) && (unseen->lifecycle().flags & ILK_CAN_COPY_ASSIGN)) {
         checked(assign_from(pointer(part_of(target, *unseen)), Raw::of(*unseen, 0, part_of(source, *unseen))));
       } else {
-        lose(fail(ErrorKind::unsupported, {*unseen, " has state that its description does not list"}), outer, unseen);
+        losses.add(fail(ErrorKind::unsupported, {*unseen, " has state that its description does not list"}),
+                   outer.field, unseen);
       }
     }
     for (const FieldPath& field : match.removed) {
-      if (!is_noted(field.declaration, ErrorKind::no_such_member, field.type))
-        lose(fail(ErrorKind::no_such_member, {"the new ", to, " has no such field"}), field.declaration, field.type);
+      if (!losses.has(ErrorKind::no_such_member, field.declaration, field.type))
+        losses.add(fail(ErrorKind::no_such_member, {"the new ", to, " has no such field"}), field.declaration,
+                   field.type);
     }
     if (from.is_run_time_class() && to.is_run_time_class()) fill_dict(target, source);
-    for (const auto& pair : match.pairs) {
-      context_.field = pair.first.declaration ? pair.first.declaration : outer;
-      const Raw failure = guarded_walk([&] {
-        return carry_field(pair.first.place_in(target), pair.second.place_in(source), pair.second.declaration), done();
-      });
+    for (const auto& [now, old, may_be_freed] : match.pairs) {
+      context_.field = now.declaration ? now.declaration : outer.field;
+      context_.may_be_freed =
+          (outer.may_be_freed || may_be_freed) && !(now.declaration && now.declaration->metadata->borrowed);
+      const Raw failure = guarded_walk(
+          [&] { return carry_field(now.place_in(target), old.place_in(source), old.declaration), done(); });
       if (failure.failed()) report(Error::adopt(failure));
     }
-    context_.field = outer;
+    context_ = outer;
   }
 
   void carry_field(Raw target, Raw source, const Declaration* old_field) {
     const Type &to = target.type(), &from = source.type();
-    const Declaration* field = context_.field;
     if (!old_field) return static_cast<void>(checked(assign_from(pointer(target.payload), source)));
-    if (field->is_overlapping || old_field->is_overlapping) return carry_union_member(target, source, *old_field);
+    const Declaration& field = *context_.field;
+    if (field.is_overlapping || old_field->is_overlapping) {
+      if (context_.may_be_freed && holds_borrow(from)) refuse_to_share();
+      return migrate_union_member(target, field, source, *old_field);
+    }
     const bool are_numbers = to.is_scalar() && from.is_scalar() && !to.is_borrowing() && !from.is_borrowing();
-    if (!are_numbers && field->bit_width == 0 && old_field->bit_width == 0) return fill_later(target, source, field);
-    if (!are_numbers) refuse_change(to, from);
-    if (old_field->bit_width == 0 && field->bit_width == 0) moves_.note(lasting(target), source);
-    if (old_field->bit_width != 0)
-      source = Raw::of(from, Raw::immediate, read_bit_field(*old_field, pointer(source.payload)));
-    store_scalar(target, source, old_field);
+    const bool have_addresses = field.bit_width == 0 && old_field->bit_width == 0;
+    if (!are_numbers) return have_addresses ? fill_later(target, source, &field) : refuse_change(to, from);
+    if (have_addresses) moves_.note(lasting(target), source);
+    migrate_scalar_field(target, field, source, *old_field);
   }
 
-  /// Nothing says which member is in use, so only the bytes of an unchanged one can be carried.
-  void carry_union_member(Raw target, Raw source, const Declaration& old_field) const {
-    const Declaration& field = *context_.field;
-    const auto lock = lock_registry();
-    const bool is_unchanged = field.is_overlapping && old_field.is_overlapping &&
-                              field.bit_width == old_field.bit_width && field.first_bit == old_field.first_bit &&
-                              same_layout(*field.type, *old_field.type);
-    if (!is_unchanged || !(field.type->lifecycle().flags & ILK_TRIVIAL_COPY))
-      checked(fail(ErrorKind::unsupported, {"it is a member of a union, and nothing says whether it is in use"}));
-    if (field.bit_width != 0)
-      return write_bit_field(field, pointer(target.payload), read_bit_field(old_field, pointer(source.payload)));
-    std::memcpy(pointer(target.payload), pointer(source.payload), field.type->size());
+  /// For the member of a union, which is carried as bytes.
+  bool holds_borrow(const Type& type) {
+    if (type.kind() == Kind::array && !type.is_borrowing()) return holds_borrow(*type.elem());
+    return is_borrowed_data(type) || std::ranges::any_of(plans_.of(type).fields, [&](const StateField& field) {
+             return holds_borrow(*field.type);
+           });
   }
 
   /// A place in the new value, with no address if it is yet to move.
@@ -322,7 +299,7 @@ class Migrator final : public Copier {
       if (!borrowed.empty()) return false;
     }
     for (const Borrow& borrow : borrows_) {
-      context_.field = borrow.field;
+      context_ = borrow.context;
       const Raw failure = guarded_walk([&] { return point_anew(borrow.target, borrow.source), done(); });
       if (!failure.failed()) continue;
       report(Error::adopt(failure));
@@ -336,8 +313,7 @@ class Migrator final : public Copier {
     if (borrowed_address(source) == 0) return reset_to_default(target);
     if (moves_.point_anew(target, source)) return;
     if (target.type() != source.type()) refuse_borrow(source);
-    if (may_be_freed(plans_, context_.field, source.type()))
-      checked(fail(ErrorKind::lifetime, {"the destructors of both objects might free what it points to"}));
+    if (context_.may_be_freed && !is_static_storage(pointer(borrowed_address(source)))) refuse_to_share();
     overwrite(target, source);
   }
 
@@ -348,38 +324,16 @@ class Migrator final : public Copier {
 
   void report(Error failure) override {
     const bool is_loss = failure.kind() != ErrorKind::exception && failure.kind() != ErrorKind::out_of_memory;
-    if (is_loss) return lose(std::move(failure).detach(), context_.field);
+    if (is_loss) return losses.add(std::move(failure).detach(), context_.field);
     checked(within_field(std::move(failure).detach(), "migrate", context_.field));
   }
 
-  [[nodiscard]] bool is_noted(const Declaration* field, ErrorKind kind, const Type* type) const {
-    return noted_.contains({field, kind, type});
-  }
-
-  /// What is left out of stored data is not missed here either.
-  void lose(Raw failure, const Declaration* field, const Type* type = nullptr) {
-    Error loss = Error::adopt(failure);
-    if (!noted_.emplace(field, loss.kind(), type).second || (field && field->metadata->skip)) return;
-    losses.push_back(Error::adopt(within_field(std::move(loss).detach(), "migrate", field)));
-  }
-
-  std::unordered_map<const Type*, const Type*> newest_;
+  std::unordered_map<const Type*, Result<const Type&>> newest_;
   std::unordered_map<const Type*, bool> copies_itself_;
   std::map<std::pair<const Type*, const Type*>, FieldMatch> matches_;
   std::vector<Borrow> borrows_;
   Moves moves_{plans_, hindsight_.borrowed};
-  std::set<std::tuple<const Declaration*, ErrorKind, const Type*>> noted_;
 };
-
-/// The first loss, with a message that names the others too.
-Raw fail_with(const std::vector<Error>& losses) {
-  std::string message;
-  for (const Error& loss : std::span(losses).first(std::min(losses.size(), max_losses_named)))
-    message.append(message.empty() ? "" : "; ").append(loss.message());
-  if (losses.size() > max_losses_named)
-    message += "; and " + std::to_string(losses.size() - max_losses_named) + " more";
-  return within(fail(losses[0].kind(), {std::move(message)}), {}, losses[0].path());
-}
 
 }  // namespace
 }  // namespace detail
@@ -394,8 +348,8 @@ Result<Value> migrate(const Handle& value, const MigrateOptions& options) noexce
       Migrator migrator(hindsight);
       std::optional<Value> copy = migrator.try_copy(value.raw());
       if (!copy || last_retirement() != retirement) continue;
-      if (options.losses) *options.losses = migrator.losses;
-      if (!migrator.losses.empty() && !options.allow_loss) return fail_with(migrator.losses);
+      if (options.losses) *options.losses = migrator.losses.errors();
+      if (!migrator.losses.errors().empty() && !options.allow_loss) return migrator.losses.as_failure();
       return migrator.keep(), copy->detach();
     }
   }));

@@ -118,6 +118,7 @@ void declare_as_compiled(Contents& contents, const Type& underlying) {
   contents.bases = original.bases;
   contents.enumerators = original.enumerators;
   contents.has_hidden_state = original.has_hidden_state;
+  contents.may_have_own_destructor = original.may_have_own_destructor;
   for (const Declaration& each : original.declarations) {
     const bool is_enumerator = each.kind == MemberKind::constant && *each.type == underlying;
     if ((each.kind != MemberKind::field && !is_enumerator) || contents.by_name.contains(each.name.text())) continue;

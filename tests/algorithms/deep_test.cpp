@@ -240,10 +240,11 @@ TEST_F(Algorithms, HiddenStateNeedsAnOperator) {
   EXPECT_EQ(text(safe), "Safe{self: null, secret: Secret{<deep::Vault>, shown: 0}, lock: <deep::Pinned>}");
 }
 
-TEST_F(Algorithms, ADescriptionFromTheBuilderIsComplete) {
-  EXPECT_TRUE(same(Partial{1, 5}, Partial{1, 6}));
-  EXPECT_FALSE(same(Partial{1, 5}, Partial{2, 5}));
-  EXPECT_EQ(text(Partial()), "Partial{shown: 0}");
+TEST_F(Algorithms, AFieldThatAListLeavesOutIsHiddenState) {
+  const Partial first{1, 5}, second{1, 6};
+  EXPECT_TRUE(fails(ilk::equal(View(first), View(second)), ErrorKind::unsupported, {"Partial", "operator=="}));
+  EXPECT_EQ(ilk::deep_copy(View(first))->as<const Partial&>()->unlisted, 5);
+  EXPECT_EQ(text(Partial()), "Partial{shown: 0, <hidden>}");
 }
 
 TEST_F(Algorithms, AMemberThatCannotBeCopiedIsNamed) {

@@ -119,6 +119,7 @@ TEST_F(CApi, GivesEachNoteOnlyWhereItWasWritten) {
       {ilk_metadata_skips_hidden, ilk_type_get_metadata(ilk_type_get_base_at(player_type, 0))},
       {ilk_metadata_is_required, ilk_member_get_metadata(member(player_type, "id"))},
       {ilk_metadata_omits_empty, ilk_member_get_metadata(member(player_type, "bag"))},
+      {ilk_metadata_is_borrowed, ilk_member_get_metadata(member(player_type, "bag"))},
       {ilk_metadata_is_owned, ilk_overload_get_metadata(swap_in)},
       {ilk_metadata_adopts, parameter(0)}};
 

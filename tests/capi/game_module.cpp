@@ -41,7 +41,7 @@ ILK_MODULE(game, m) {
       .field<&Player::level>("level")
       .field<&Player::name>("name")
       .field<&Player::scores>("scores")
-      .field<&Player::bag>("bag", ilk::omit_empty)
+      .field<&Player::bag>("bag", ilk::omit_empty, ilk::borrowed)
       .method<&Player::heal>("heal", "amount", "times")
       .method<&Player::fall>("fall", "depth");
   m.function<&twice>("game::twice");

@@ -36,6 +36,32 @@ struct Tray {
 int fahrenheit(const Oven& oven) { return oven.degrees() * 9 / 5 + 32; }
 void warm(Oven* oven, int by) { oven->set_degrees(oven->degrees() + by); }
 
+struct Knob : Appliance {
+  char marks[2][3];
+  bool is_stuck;
+};
+
+struct Timer : Appliance {
+  double minutes;
+  char display[3];
+};
+
+class Lamp {
+ public:
+  int watts = 15;
+  bool is_on = false;
+
+  bool is_blown() const { return is_blown_; }
+
+ private:
+  bool is_blown_ = false;
+};
+
+struct Grill : virtual Appliance {
+  long bars = 0;
+  long spare_bars[2] = {};
+};
+
 struct Manual {
   std::string url;
 };
@@ -58,6 +84,12 @@ ILK_MODULE(kitchen, m) {
       .method<&Oven::bake>("bake", ilk::parameter("dish", ilk::default_value("bread")),
                            ilk::parameter("minutes", ilk::default_value(40)));
   m.type<Tray>("kitchen::Tray").constructor<int, int>("high", "wide").field<&Tray::columns>("columns");
+  m.type<Knob>("kitchen::Knob").field<&Knob::marks>("marks").base<Appliance>();
+  m.type<Timer>("kitchen::Timer").base<Appliance>().field<&Timer::minutes>("minutes");
+  m.type<Timer>("kitchen::Timer").field<&Timer::display>("display");
+  m.type<Lamp>("kitchen::Lamp", ilk::hidden_state).field<&Lamp::watts>("watts").field<&Lamp::is_on>("is_on");
+  m.type<Grill>("kitchen::Grill").base<Appliance>().field<&Grill::bars>("bars");
+  m.type<Appliance>("kitchen::Appliance").field<&Appliance::serial>("serial");
 }
 
 namespace builder_test {
@@ -73,7 +105,14 @@ TEST_F(Builder, DescribesTheProgramsOwnType) {
   EXPECT_EQ(&module_.type("kitchen::Oven").value(), &ilk::type_of<Oven>());
 }
 
-TEST_F(Builder, ADescriptionCountsAsComplete) { EXPECT_FALSE(ilk::type_of<Oven>().has_hidden_state()); }
+TEST_F(Builder, AListThatLeavesAFieldOutGivesHiddenState) {
+  for (const char* name : {"kitchen::Oven", "kitchen::Tray", "kitchen::Knob", "kitchen::Lamp", "kitchen::Grill"})
+    EXPECT_TRUE(module_.type(name).value().has_hidden_state()) << name;
+  Tray wide{1, 2}, high{2, 2};
+  EXPECT_EQ(ilk::equal(ilk::View(wide), ilk::View(high)).error().kind(), ilk::ErrorKind::unsupported);
+}
+
+TEST_F(Builder, PaddingIsNoHiddenStateAndListsAddUp) { EXPECT_FALSE(ilk::type_of<Timer>().has_hidden_state()); }
 
 TEST_F(Builder, InheritedMembersCanBeListedWithoutTheirBase) {
   EXPECT_EQ(view_.get<int>("serial").value(), 12);

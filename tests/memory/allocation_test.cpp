@@ -53,12 +53,14 @@ struct Probe {
 };
 
 ILK_MODULE(allocation, m) {
+  m.type<Tally>("Tally");
   m.type<Probe>("Probe")
       .field<&Probe::level>("level")
       .field<&Probe::note>("note")
       .field<&Probe::tags>("tags")
       .field<&Probe::counts>("counts")
       .field<&Probe::peers>("peers")
+      .field<&Probe::tally>("tally")
       .method<&Probe::scale>("scale")
       .method<&Probe::join>("join", "text", "peer");
 }

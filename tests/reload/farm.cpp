@@ -121,6 +121,13 @@ struct Safe {
   long unlisted = 0;
 };
 
+/// Its `latch` is not listed, and lies where padding would.
+struct Coop {
+  long perches = 0;
+  int nests = 0;
+  bool latch = false;
+};
+
 struct Plough {
   explicit Plough(std::string its_make) : make(std::move(its_make)) {}
   std::string make;
@@ -152,11 +159,38 @@ struct Ledger {
   }
 };
 
+struct Shelf {
+  const Radio* radio = nullptr;
+};
+
+/// Its vtable and its string would each give it a destructor, if it had none of its own.
 struct Trough {
   Trough() = default;
   Trough(const Trough&) = delete;
-  ~Trough() { delete radio; }
+  virtual ~Trough() {
+    delete radio;
+    delete shelf.radio;
+  }
+  std::string name;
+  const char* motto = "";
   Radio* radio = new Radio;
+  Shelf shelf;
+  Radio* neighbours = nullptr;
+
+  void furnish() { motto = "drink up", shelf.radio = new Radio; }
+};
+
+struct Bucket {
+  Bucket() = default;
+  Bucket(const Bucket&) = delete;
+  ~Bucket() {
+    if (has_radio) delete radio;
+  }
+  bool has_radio = false;
+  union {
+    long litres = 0;
+    Radio* radio;
+  };
 };
 
 std::unique_ptr<Farm> make_farm() {
@@ -248,7 +282,13 @@ ILK_MODULE(farm, m) {
       .field<&Ledger::note>("note").field<&Ledger::sale>("sale").field<&Ledger::chore>("chore")
       .field<&Ledger::chores>("chores").method<&Ledger::open>("open").method<&Ledger::begin_chore>("begin_chore")
       .method<&Ledger::is_its_own>("is_its_own");
-  m.type<Trough>("farm::Trough").field<&Trough::radio>("radio");
+  m.type<Coop>("farm::Coop").field<&Coop::perches>("perches").field<&Coop::nests>("nests");
+  m.type<Shelf>("farm::Shelf").field<&Shelf::radio>("radio");
+  m.type<Trough>("farm::Trough").field<&Trough::name>("name").field<&Trough::motto>("motto")
+      .field<&Trough::radio>("radio").field<&Trough::shelf>("shelf")
+      .field<&Trough::neighbours>("neighbours" NEW(, ilk::borrowed)).method<&Trough::furnish>("furnish");
+  m.type<Bucket>("farm::Bucket").field<&Bucket::has_radio>("has_radio").field<&Bucket::litres>("litres")
+      .field<&Bucket::radio>("radio");
   // clang-format on
   m.type<Spot>("farm::Spot").field<&Spot::x>("x").field<&Spot::y>("y").extension<&length>("length");
   m.type<Weather>("farm::Weather").field<&Weather::rain>("rain");

@@ -35,7 +35,7 @@ TEST_F(Migrate, EveryValueThatNoLongerFitsIsNamed) {
 }
 
 TEST_F(Migrate, RemovedFieldsUnlistedStateAndOldCodeAreLosses) {
-  const Value barn = make("farm::Barn"), safe = make("farm::Safe");
+  const Value barn = make("farm::Barn"), safe = make("farm::Safe"), coop = make("farm::Coop");
   barn.set("doors", 2).value();
   module.call("hang_bell", barn).value();
   safe.set("shown", 5).value();
@@ -46,6 +46,7 @@ TEST_F(Migrate, RemovedFieldsUnlistedStateAndOldCodeAreLosses) {
   EXPECT_EQ(losses.size(), 2U);  // The field that is marked `skip` is not missed.
   EXPECT_EQ(text(ilk::migrate(barn, {.allow_loss = true}).value()), "farm::Barn{doors: 2, bell: null}");
   EXPECT_TRUE(fails(ilk::migrate(safe), ErrorKind::unsupported, {"farm::Safe has state that"}));
+  EXPECT_TRUE(fails(ilk::migrate(coop), ErrorKind::unsupported, {"farm::Coop has state that"}));
   EXPECT_EQ(as<int>(ilk::migrate(safe, {.allow_loss = true})->get("shown")), 5);
 }
 
@@ -108,13 +109,31 @@ TEST_F(Migrate, AnIteratorIsALoss) {
   EXPECT_TRUE(fails(ilk::migrate(ledger), ErrorKind::lifetime, {"farm::Ledger::chore:"}));
 }
 
-TEST_F(Migrate, APointerThatItsClassFreesIsNotShared) {
-  static_cast<void>(ilk::type_of<Radio*>());  // So the field's type is the same in every build.
-  const Value trough = make("farm::Trough");
+TEST_F(Migrate, APointerThatADestructorMightFreeIsSharedOnlyIfItIsBorrowedOrStatic) {
+  // So the fields' types are the same in every build.
+  static_cast<void>(ilk::type_of<Radio*>()), static_cast<void>(ilk::type_of<const Radio*>());
+  Radio neighbours;
+  const Value trough = make("farm::Trough"), bucket = make("farm::Bucket");
+  trough.call("furnish").value();
+  trough.set("neighbours", &neighbours).value();
   install(2);
-  EXPECT_TRUE(fails(ilk::migrate(trough), ErrorKind::lifetime, {"farm::Trough::radio", "might free"}));
-  const Value migrated = ilk::migrate(trough, {.allow_loss = true}).value();
+  EXPECT_TRUE(
+      fails(ilk::migrate(trough), ErrorKind::lifetime, {"farm::Trough::radio", "farm::Shelf::radio", "might free"}));
+  std::vector<ilk::Error> losses;
+  const Value migrated = ilk::migrate(trough, {.allow_loss = true, .losses = &losses}).value();
+  EXPECT_EQ(losses.size(), 2U);
   EXPECT_NE(as<Radio*>(migrated.get("radio")), as<Radio*>(trough.get("radio")));
+  EXPECT_TRUE(migrated.get("shelf.radio")->is_null());
+  EXPECT_EQ(as<Radio*>(migrated.get("neighbours")), &neighbours);
+  EXPECT_EQ(as<std::string>(migrated.get("motto")), "drink up");
+  EXPECT_TRUE(fails(ilk::migrate(bucket), ErrorKind::lifetime, {"farm::Bucket::radio", "might free"}));
+}
+
+TEST_F(Migrate, APointerWithNoDestructorAroundItIsShared) {
+  const Radio radio;
+  const Value shelf = make("farm::Shelf", &radio);
+  install(2);
+  EXPECT_EQ(as<const Radio*>(ilk::migrate(shelf)->get("radio")), &radio);
 }
 
 TEST_F(Migrate, AnObjectOfARemovedClassIsALoss) {

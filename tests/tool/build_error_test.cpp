@@ -99,7 +99,8 @@ TEST_F(FailedBuild, ShowsProgressAndStopsAtCtrlC) {
 }
 
 TEST_F(BuildTest, LibrariesPackagesAndFlagsAreLinkedInTheirOrder) {
-  for (const char* library : {"libfirst.a", "libpacked.a", "libpacked.so", "liblast.a"}) folder.write(library, "!<arch>\n");
+  for (const char* library : {"libfirst.a", "libpacked.a", "libpacked.so", "liblast.a"})
+    folder.write(library, "!<arch>\n");
   folder.write("box.pc", "Name: box\nDescription: A box\nVersion: 1\nLibs: -Wl,-Bstatic -lpacked -Wl,-Bdynamic");
   Command command = command_for("", {"-L.", "-lfirst", "--ldflag=-Wl,--whole-archive", "--pkg", "box", "--ldflag",
                                      "-Wl,--no-whole-archive", "-l", "last", "--dry-run", "--verbose"});

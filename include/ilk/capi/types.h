@@ -128,6 +128,7 @@ ILK_API bool ilk_metadata_omits_empty(const IlkMetadata* metadata);
 /* Whether the callee will delete this parameter's object, and whether this function's result is the caller's. */
 ILK_API bool ilk_metadata_adopts(const IlkMetadata* metadata);
 ILK_API bool ilk_metadata_is_owned(const IlkMetadata* metadata);
+ILK_API bool ilk_metadata_is_borrowed(const IlkMetadata* metadata);
 /* The buffers that a note says this parameter is the length of. One empty name says that it is no length at all. */
 ILK_API IlkText ilk_metadata_get_length_of_at(const IlkMetadata* metadata, size_t index);
 /* Void where there is no limit. */

@@ -43,6 +43,7 @@ ILK_INLINE IlkScope* add_type(IlkScope* module, const char* name, unsigned flags
   if constexpr (std::is_polymorphic_v<T>) identity = address_word(typeid(T));
   if (std::is_abstract_v<T>) flags |= ILK_FLAG_ABSTRACT;
   if (std::is_aggregate_v<T>) flags |= ILK_FLAG_AGGREGATE;
+  if (std::is_empty_v<T>) flags |= ILK_FLAG_EMPTY;
   return module->add(module, ILK_HEAD(ILK_RECORD_TYPE, initialisers, 0, flags), name, &type_use<T>, identity);
 }
 

@@ -14,7 +14,7 @@
 enum IlkRecordKind {
   /* A class or an enum, in a module's scope; `add` returns the type's scope. The use has a lifecycle.
    * value: the std::type_info of a polymorphic class, else 0. a: how many initialisers its own fields take at the
-   * least. Flags: REFLECTED, HIDDEN_STATE, OWN_DESTRUCTOR, ABSTRACT, AGGREGATE. */
+   * least. Flags: REFLECTED, HIDDEN_STATE, OWN_DESTRUCTOR, ABSTRACT, AGGREGATE, EMPTY. */
   ILK_RECORD_TYPE,
   /* Another name for a type, in a module's scope. */
   ILK_RECORD_ALIAS,
@@ -102,6 +102,7 @@ enum IlkRecordFlags {
   /* The compiler made the description, so HIDDEN_STATE and OWN_DESTRUCTOR are set wherever they hold. Without it
    * libilk looks for unlisted state itself, and takes any destructor to be the class's own. */
   ILK_FLAG_REFLECTED = 1 << 14,
+  ILK_FLAG_EMPTY = 1 << 15, /* None of the class's bytes is state. */
 };
 
 /* The first argument of a record. */
