@@ -51,7 +51,8 @@ ILK_API Result<void> check(const Type& type) noexcept;
 /// A JSON Schema, of draft 2020-12, for what `read` accepts.
 ILK_API Result<std::string> schema(const Type& type) noexcept;
 
-/// Replaces the contents of `text`, and so reuses its memory. After a failure it is empty.
+/// Replaces the contents of `text`, and so reuses its memory. It must not be a part of `value`. After a failure it is
+/// empty.
 ILK_API Result<void> write_to(std::string& text, const Handle& value, const WriteOptions& options = {}) noexcept;
 
 inline Result<std::string> write(const Handle& value, const WriteOptions& options = {}) noexcept {
@@ -74,7 +75,8 @@ ILK_API Result<void> write_file(const Handle& value, const std::filesystem::path
 ILK_API Result<Value> read(const Type& type, Text text, const ReadOptions& options = {}) noexcept;
 
 /// Gives `target` the stored state that `read` would give a new value. What is marked `skip` keeps its value, unless it
-/// lies in a container or behind a pointer. After a failure to read, the target is as it was.
+/// lies in a container or behind a pointer. After a failure the target is as it was, provided that its setters take
+/// back their old values and no assignment of its own stops half way.
 ILK_API Result<void> read_into(const Handle& target, Text text, const ReadOptions& options = {}) noexcept;
 
 /// As `read` and `read_into`. An error begins with the file's name.

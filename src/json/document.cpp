@@ -1,6 +1,7 @@
 #include "document.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 
 // Its writer is not used here, and would bring in intrinsics that only the compiler itself can parse.
@@ -15,6 +16,47 @@ namespace {
 // simdjson chooses its kernel on first use, and version 3 ends the process if it finds no memory then.
 [[maybe_unused]] const bool has_chosen_kernel = simdjson::validate_utf8("", 0);
 
+// simdjson does not promise to keep its tape as it is. These hold it to all that its header tells of the format.
+namespace internal = simdjson::internal;
+constexpr bool is_sort(Token::Sort sort, internal::tape_type type) { return sort == static_cast<char>(type); }
+static_assert(simdjson::SIMDJSON_VERSION_MAJOR == 3 || simdjson::SIMDJSON_VERSION_MAJOR == 4,
+              "ilk::json reads the tape of simdjson 3 and 4 only");
+static_assert(std::is_same_v<decltype(simdjson::dom::document::tape)::element_type, decltype(Token::word)> &&
+              internal::JSON_VALUE_MASK == Token::payload_mask && internal::JSON_COUNT_MASK == Token::count_mask);
+static_assert(
+    is_sort(Token::object, internal::tape_type::START_OBJECT) &&
+    is_sort(Token::object_end, internal::tape_type::END_OBJECT) &&
+    is_sort(Token::array, internal::tape_type::START_ARRAY) &&
+    is_sort(Token::array_end, internal::tape_type::END_ARRAY) && is_sort(Token::string, internal::tape_type::STRING) &&
+    is_sort(Token::integer, internal::tape_type::INT64) && is_sort(Token::large_integer, internal::tape_type::UINT64) &&
+    is_sort(Token::real, internal::tape_type::DOUBLE) && is_sort(Token::yes, internal::tape_type::TRUE_VALUE) &&
+    is_sort(Token::no, internal::tape_type::FALSE_VALUE) && is_sort(Token::null, internal::tape_type::NULL_VALUE));
+static_assert(simdjson::SIMDJSON_PADDING >= sizeof Field::key && simdjson::SIMDJSON_PADDING <= parser_padding);
+
+/// The rest of the format is decided inside simdjson's library, so only a text with every sort of token can show it.
+bool has_known_tape() {
+  constexpr std::string_view text = R"({"k":[-1,9223372036854775808,0.5,true,false,null],"\n":{}})";
+  const auto word = [](Token::Sort sort, std::uint64_t payload = 0, std::uint64_t count = 0) {
+    return static_cast<std::uint64_t>(sort) << 56 | count << 32 | payload;
+  };
+  // clang-format off
+  const std::uint64_t tape[] = {
+      word(Token::object, 18, 2),
+      word(Token::string, 0), word(Token::array, 14, 6),
+          word(Token::integer), ~std::uint64_t{0}, word(Token::large_integer), std::uint64_t{1} << 63,
+          word(Token::real), std::bit_cast<std::uint64_t>(0.5), word(Token::yes), word(Token::no), word(Token::null),
+      word(Token::array_end, 3),
+      word(Token::string, 6), word(Token::object, 17), word(Token::object_end, 15),
+      word(Token::object_end, 1)};
+  // clang-format on
+  constexpr char strings[] = "\1\0\0\0k\0\1\0\0\0\n";
+  simdjson::dom::parser parser;
+  const simdjson::error_code error = parser.parse(text.data(), text.size()).error();
+  if (error == simdjson::MEMALLOC) throw std::bad_alloc();
+  return !error && std::memcmp(parser.doc.tape.get() + 1, tape, sizeof tape) == 0 &&
+         std::memcmp(parser.doc.string_buf.get(), strings, sizeof strings) == 0;
+}
+
 std::size_t words_on_tape(std::string_view token) { return is_number_token(token) ? 2 : 1; }
 
 bool is_oversized_integer(std::string_view token) {
@@ -26,12 +68,27 @@ bool is_oversized_integer(std::string_view token) {
 }  // namespace
 
 struct Document::Parser {
-  simdjson::dom::parser dom;
+  static constexpr std::size_t large = std::size_t{4} << 20;
+  static constexpr std::size_t huge = std::size_t{32} << 20;
 
-  /// New memory costs as much as parsing does, so it is kept unless the text was huge.
-  [[nodiscard]] bool is_worth_keeping() const noexcept { return dom.capacity() <= std::size_t{32} << 20; }
+  simdjson::dom::parser dom;
+  std::size_t texts_since_large = 0;
+
+  Parser() {
+    static const bool is_known = has_known_tape();
+    if (!is_known)
+      throw Error(ErrorKind::unsupported, "ilk::json does not know how this version of simdjson keeps JSON");
+  }
+
+  /// New memory costs as much as parsing does, but much of it is worth holding only while large texts keep coming.
+  [[nodiscard]] bool is_worth_keeping() const noexcept {
+    thread_local constinit bool has_read_large = false;
+    return dom.capacity() <= large ||
+           (dom.capacity() <= huge && texts_since_large < 100 && std::exchange(has_read_large, true));
+  }
 
   simdjson::error_code parse(std::string_view text, bool is_padded) {
+    texts_since_large = text.size() > large ? 0 : texts_since_large + 1;
     if (dom.capacity() < text.size() || dom.max_depth() != max_depth + 1) {
       if (const simdjson::error_code error = dom.allocate(std::max(text.size(), dom.capacity()), max_depth + 1))
         return error;
@@ -41,6 +98,11 @@ struct Document::Parser {
 };
 
 bool is_utf8(std::string_view text) noexcept { return simdjson::validate_utf8(text.data(), text.size()); }
+
+std::string unquoted(std::string_view literal) {
+  const Document document(literal, 1);
+  return std::string(document.text(document.root()));
+}
 
 Kinds Token::kind() const noexcept {
   if (is_number()) return kinds::number;
@@ -56,7 +118,7 @@ Document::Document(Text text, std::size_t first_line) : text_(text.view()), firs
   if (constexpr std::string_view byte_order_mark = "\xef\xbb\xbf"; text_.starts_with(byte_order_mark))
     text_.remove_prefix(byte_order_mark.size());
   const simdjson::error_code error =
-      text_.empty() ? simdjson::EMPTY : parser_->parse(text_, text.padding() >= simdjson::SIMDJSON_PADDING);
+      text_.empty() ? simdjson::EMPTY : parser_->parse(text_, text.padding() >= parser_padding);
   if (error == simdjson::MEMALLOC) throw std::bad_alloc();
   if (error) parse_again(simdjson::error_message(error));
   tape_ = reinterpret_cast<const Token*>(parser_->dom.doc.tape.get());

@@ -1,11 +1,14 @@
 // Parsed JSON. It is simdjson's tape, which is read directly since a token's place on it also leads back to the text.
-// simdjson's doc/tape.md gives the format.
+// simdjson's doc/tape.md gives the format, and document.cpp refuses a version that has another.
 #pragma once
 
 #include "per_thread.hpp"
 #include "plan.hpp"
 
 namespace ilk::json::detail {
+
+/// With this much spare capacity, text is parsed where it lies.
+inline constexpr std::size_t parser_padding = 64;
 
 /// A bracket, a key or a scalar. The value of a number is in the word after it.
 struct Token {
@@ -23,6 +26,9 @@ struct Token {
     null = 'n',
   };
 
+  static constexpr std::uint64_t payload_mask = ~std::uint64_t{0} >> 8;
+  static constexpr std::size_t count_mask = 0xff'ffff;  // Also the count of a container that has more.
+
   std::uint64_t word;
 
   [[nodiscard]] ILK_INLINE Sort sort() const noexcept { return static_cast<Sort>(word >> 56); }
@@ -37,7 +43,10 @@ struct Token {
   }
 };
 
+/// As ilk's own, with the processor's widest instructions.
 [[nodiscard]] bool is_utf8(std::string_view text) noexcept;
+/// The text of a valid string, given with its quotes.
+[[nodiscard]] std::string unquoted(std::string_view literal);
 
 class Document {
  public:
@@ -49,7 +58,7 @@ class Document {
 
   /// A string's length in four bytes, and then its text. At least 32 bytes may be read there.
   [[nodiscard]] ILK_INLINE const char* stored_string(const Token* string) const noexcept {
-    return strings_ + (string->word << 8 >> 8);
+    return strings_ + (string->word & Token::payload_mask);
   }
   [[nodiscard]] ILK_INLINE std::string_view text(const Token* string) const noexcept {
     const char* stored = stored_string(string);
@@ -64,9 +73,8 @@ class Document {
   }
 
   [[nodiscard]] ILK_INLINE std::size_t count(const Token* array) const noexcept {
-    constexpr std::size_t saturated = 0xff'ffff;
-    const std::size_t stored = array->word >> 32 & saturated;
-    return ILK_LIKELY(stored != saturated) ? stored : count_one_by_one(array);
+    const std::size_t stored = array->word >> 32 & Token::count_mask;
+    return ILK_LIKELY(stored != Token::count_mask) ? stored : count_one_by_one(array);
   }
 
   /// The key's token, which its value follows. Null if it is absent.

@@ -12,9 +12,6 @@ namespace ilk::json {
 namespace detail {
 namespace {
 
-/// With this much spare capacity, text is parsed where it lies.
-constexpr std::size_t parser_padding = 64;
-
 /// Throws the reason that errno gives, unless the call succeeded.
 template <class Status>
 Status succeeded(Status status, std::string_view action) {
@@ -131,7 +128,8 @@ Result<void> read_file_into(const Handle& target, const std::filesystem::path& p
 
 Result<std::optional<Value>> LineReader::next() noexcept {
   return as_result([&]() -> Result<std::optional<Value>> {
-    while (std::getline(*input_, line_)) {
+    // Reading past the end would throw, in a stream that is set to.
+    while (input_->good() && input_->peek() != EOF && std::getline(*input_, line_)) {
       ++line_number_;
       const std::size_t start = line_.starts_with("\xef\xbb\xbf") ? 3 : 0;
       if (line_.find_first_not_of(" \t\r", start) == std::string::npos) continue;

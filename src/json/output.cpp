@@ -27,11 +27,10 @@ char* put_finite(char* at, Real number) {
 }
 
 char* put_escaped(char* at, std::uint8_t letter) {
-  constexpr std::string_view plain = "\"\\\n\r\t\b\f";
-  constexpr std::string_view escaped = "\"\\nrtbf";
+  constexpr std::string_view short_forms = "btn?fr";  // From the backspace on. The vertical tab has none.
   *at++ = '\\';
-  if (const auto found = std::ranges::find(plain, letter); found != plain.end()) {
-    *at++ = escaped[static_cast<std::size_t>(found - plain.begin())];
+  if (letter >= ' ' || (letter >= '\b' && letter <= '\r' && letter != '\v')) {
+    *at++ = letter >= ' ' ? static_cast<char>(letter) : short_forms[letter - '\b'];
     return at;
   }
   at = put(at, "u00");
@@ -42,8 +41,7 @@ char* put_escaped(char* at, std::uint8_t letter) {
 
 /// How many bytes at the start of a block need no escape.
 std::size_t count_unescaped(Block bytes) {
-  using Halves = std::uint64_t __attribute__((vector_size(16)));
-  const auto found = reinterpret_cast<Halves>((bytes < ' ') | (bytes == '"') | (bytes == '\\'));
+  const auto found = reinterpret_cast<Halves>(escapes_in(bytes));
   return static_cast<std::size_t>(found[0] != 0 ? std::countr_zero(found[0]) : 64 + std::countr_zero(found[1])) / 8;
 }
 
@@ -57,11 +55,12 @@ char* Output::grow(char* at, std::size_t more) {
   return text_.data() + used;
 }
 
-char* Output::escape(char* at, std::string_view text) {
-  if (!is_utf8(text)) {
+char* Output::mend(char* at, std::string_view text, Block escapes, Block bits) {
+  if (has_any_bit(bits & 0x80) && !is_utf8(text)) {
     throw Error(ErrorKind::syntax,
                 words("the text is not UTF-8, at its byte ", std::to_string(find_invalid_utf8(text))));
   }
+  if (!has_any_bit(escapes)) return at + text.size();
   const char* from = text.data();
   for (const char* end = from + text.size(); from != end;) {
     at = room(at);

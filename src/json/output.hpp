@@ -7,6 +7,11 @@
 
 namespace ilk::json::detail {
 
+/// Marks the bytes that a string may not hold as they are.
+ILK_INLINE Block escapes_in(Block bytes) noexcept {
+  return reinterpret_cast<Block>(((bytes & 0xe0) == 0) | (bytes == '"') | (bytes == '\\'));
+}
+
 /// The position is passed from call to call, so that it stays in a register. Each call gives the next one.
 class Output {
  public:
@@ -23,12 +28,12 @@ class Output {
     return static_cast<std::size_t>(at - text_.data());
   }
 
-  /// The key, as it was written, whose colon lies just before `end`.
+  /// The key, with its quotes, whose colon lies just before `end`.
   [[nodiscard]] std::string_view key_before(std::size_t end) const noexcept {
     std::size_t quote = end - 2;
     do quote = text_.rfind('"', quote - 1);
     while (text_[quote - 1] == '\\');
-    return std::string_view(text_).substr(quote + 1, end - quote - 3);
+    return std::string_view(text_).substr(quote, end - quote - 1);
   }
 
   [[nodiscard]] ILK_INLINE char* room(char* at, std::size_t more = 0) {
@@ -46,20 +51,19 @@ class Output {
     const char* from = text.data();
     at = room(at, size);
     *at++ = '"';
-    Block found{};
+    Marks found;
     if (size >= sizeof(Block)) {
       for (std::size_t done = 0; done + sizeof(Block) < size; done += sizeof(Block))
-        found |= copy(at + done, from + done);
-      found |= copy(at + size - sizeof(Block), from + size - sizeof(Block));
+        found.add(copy(at + done, from + done));
+      found.add(copy(at + size - sizeof(Block), from + size - sizeof(Block)));
     } else if (size >= 8) {
-      found = copy_ends<std::uint64_t>(at, from, size);
+      found.add(copy_ends<std::uint64_t>(at, from, size));
     } else if (size >= 4) {
-      found = copy_ends<std::uint32_t>(at, from, size);
+      found.add(copy_ends<std::uint32_t>(at, from, size));
     } else if (size != 0) {
-      at[0] = from[0], at[size / 2] = from[size / 2], at[size - 1] = from[size - 1];
-      found[0] = !is_plain(from[0]) || !is_plain(from[size / 2]) || !is_plain(from[size - 1]);
+      found.add(copy_few(at, from, size));
     }
-    at = has_any_bit(found) ? escape(at, text) : at + size;
+    at = has_any_bit(found.escapes | (found.bits & 0x80)) ? mend(at, text, found.escapes, found.bits) : at + size;
     *at++ = '"';
     return at;
   }
@@ -67,35 +71,41 @@ class Output {
   [[nodiscard]] char* base64(char* at, std::span<const std::uint8_t> bytes);
 
  private:
-  static bool is_plain(char letter) noexcept {
-    return static_cast<signed char>(letter) >= ' ' && letter != '"' && letter != '\\';
-  }
+  /// What the bytes of a text have among them.
+  struct Marks {
+    Block escapes{};
+    Block bits{};
 
-  /// Marks the bytes that need an escape, or are not ASCII.
-  ILK_INLINE static Block unusual(Block bytes) noexcept {
-    using Signed = std::int8_t __attribute__((vector_size(16)));
-    return reinterpret_cast<Block>((reinterpret_cast<Signed>(bytes) < ' ') | (bytes == '"') | (bytes == '\\'));
-  }
+    ILK_INLINE void add(Block bytes) noexcept { escapes |= escapes_in(bytes), bits |= bytes; }
+  };
 
   ILK_INLINE static Block copy(char* to, const char* from) noexcept {
-    const auto bytes = load<Block>(from);
-    store(to, bytes);
-    return unusual(bytes);
+    std::memcpy(to, from, sizeof(Block));
+    return load<Block>(from);
   }
 
-  /// Copies the first and the last Word, which may overlap.
+  /// Copies the first and the last Word, which may overlap. Like `copy`, it gives the bytes in some order.
   template <class Word>
   ILK_INLINE static Block copy_ends(char* to, const char* from, std::size_t size) noexcept {
-    using Halves = std::uint64_t __attribute__((vector_size(16)));
     const std::uint64_t first = load<Word>(from);
     const std::uint64_t last = load<Word>(from + size - sizeof(Word));
     store(to, static_cast<Word>(first));
     store(to + size - sizeof(Word), static_cast<Word>(last));
     const std::uint64_t both = first << 32 | last;
-    return unusual(reinterpret_cast<Block>(sizeof(Word) == 8 ? Halves{first, last} : Halves{both, both}));
+    return reinterpret_cast<Block>(sizeof(Word) == 8 ? Halves{first, last} : Halves{both, both});
   }
 
-  char* escape(char* at, std::string_view text);
+  /// For one, two or three bytes.
+  ILK_INLINE static Block copy_few(char* to, const char* from, std::size_t size) noexcept {
+    const auto one = [&](std::size_t index) -> std::uint64_t {
+      return static_cast<std::uint8_t>(to[index] = from[index]);
+    };
+    const std::uint64_t all = one(0) << 16 | one(size / 2) << 8 | one(size - 1) | 0x2020'2020'2000'0000;
+    return reinterpret_cast<Block>(Halves{all, all});
+  }
+
+  /// Checks the text that was just copied to `at`, and writes it again if it needs escapes.
+  char* mend(char* at, std::string_view text, Block escapes, Block bits);
   char* grow(char* at, std::size_t more);
 
   std::string& text_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 namespace ilk::json::detail {
 
@@ -10,13 +11,11 @@ namespace ilk::json::detail {
 template <class T>
 class PerThread {
  public:
-  PerThread() : held_(spare ? std::exchange(spare, nullptr) : new T) {}
+  PerThread() : held_(spare ? std::exchange(spare, nullptr) : make()) {}
   PerThread(const PerThread&) = delete;
   PerThread& operator=(const PerThread&) = delete;
   ~PerThread() {
-    if (spare || has_ended || !held_->is_worth_keeping()) return;
-    thread_local const End end;
-    spare = held_.release();
+    if (!spare && !has_ended && held_->is_worth_keeping()) spare = held_.release();
   }
 
   T* operator->() const noexcept { return held_.get(); }
@@ -30,8 +29,13 @@ class PerThread {
     }
   };
 
-  static inline thread_local constinit T* spare = nullptr;
-  static inline thread_local constinit bool has_ended = false;
+  [[gnu::noinline]] static T* make() {
+    if (!has_ended) thread_local const End end;
+    return new T;
+  }
+
+  [[gnu::tls_model("initial-exec")]] static inline thread_local constinit T* spare = nullptr;
+  [[gnu::tls_model("initial-exec")]] static inline thread_local constinit bool has_ended = false;
 
   std::unique_ptr<T> held_;
 };

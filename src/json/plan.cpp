@@ -44,7 +44,7 @@ Form form_of(const Type& type) {
     case Kind::variant:
       return Form::variant;
     case Kind::interface:
-      if (type.elem()) return Form::pointer;
+      if (type.elem()) return Form::handle;
       return underlying_type(type) == type_of<Value>() ? Form::any : Form::interface;
     case Kind::structure:
       return is_tuple(type) ? Form::tuple : Form::record;
@@ -86,6 +86,15 @@ bool starts_empty(const Type& type, const StoredField& field) {
   if (!fresh || fresh->is_void()) return true;
   const Result<Value> initial = field.load(*fresh);
   return initial && is_zero(*initial).value_or(false);
+}
+
+/// Of two names for one value, the first is written.
+void add_enumerators(Plan& plan) {
+  for (const Enumerator& each : plan.type->enumerators()) {
+    const IlkWord value = load_scalar(&each.value, plan.size);
+    plan.value_by_name.emplace(stored_name(each), value);
+    plan.literal_by_value.emplace(value, string_literal(stored_name(each)));
+  }
 }
 
 Kinds kinds_of(const Plan& plan);
@@ -133,6 +142,8 @@ Kinds settle_kinds(Plan& plan) {
       return kinds::null | kinds::object;
     case Form::own:
       return kinds_of(*plan.elem) & (plan.type->is_run_time_class() ? ~kinds::null : kinds::all);
+    case Form::handle:
+      return kinds_of(*plan.elem);
     case Form::variant:
       return choose_tags(plan);
     case Form::optional:
@@ -199,6 +210,7 @@ Plan& Plans::make(const Type& type) {
 void Plans::add_parts(Plan& plan) {
   const Type& type = *plan.type;
   if (type.kind() == Kind::structure) return add_fields(plan);
+  if (plan.form == Form::enumeration) add_enumerators(plan);
   if (plan.form == Form::complex)
     plan.elem = &make(type.kind() == Kind::complex64 ? type_of<float>() : type_of<double>());
   if (type.elem() && type.kind() != Kind::string && plan.form != Form::unit) plan.elem = &make(*type.elem());
@@ -230,6 +242,7 @@ void Plans::add_fields(Plan& plan) {
     field.may_be_left = each.omits_empty && !each.is_required && starts_empty(*plan.type, each);
     field.is_plain = each.offset && !field.may_be_left && !field.may_be_unset;
     plan.minds_absence |= field.may_be_left || each.is_required;
+    plan.has_setters |= each.member->kind() == MemberKind::property;
   }
   for (std::size_t index = 0; index < plan.fields.size(); ++index) {
     const StoredField& field = plan.fields[index].stored;

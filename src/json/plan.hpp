@@ -45,6 +45,7 @@ enum class Form : std::uint8_t {
   record,
   optional,
   pointer,
+  handle,  // A String, Data, Array or Dict, which refers to its object and is never null.
   variant,
   any,
   interface,
@@ -61,12 +62,13 @@ inline constexpr Kinds null = 1, boolean = 2, number = 4, string = 8, array = 16
 
 /// Sixteen bytes, which the compiler handles in one register.
 using Block = std::uint8_t __attribute__((vector_size(16)));
+using Halves = std::uint64_t __attribute__((vector_size(16)));
 
 using ilk::detail::load;
+using ilk::detail::load_scalar;
 using ilk::detail::store;
 
 ILK_INLINE bool has_any_bit(Block block) noexcept {
-  using Halves = std::uint64_t __attribute__((vector_size(16)));
   const auto halves = reinterpret_cast<Halves>(block);
   return (halves[0] | halves[1]) != 0;
 }
@@ -104,6 +106,7 @@ struct Plan {
   bool has_dict = false;
   bool skips_state = false;
   bool minds_absence = false;  // Some field is required, or may be left out.
+  bool has_setters = false;    // Some field is a property.
   const Type* type;
   std::uint64_t version = 0;  // Of a run-time class.
   const IlkLifecycle* lifecycle;
@@ -114,6 +117,8 @@ struct Plan {
   const Plan* key = nullptr;
   std::vector<Field> fields;
   std::unordered_map<std::string_view, std::size_t> field_by_name;  // Former names too.
+  std::unordered_map<std::string_view, IlkWord> value_by_name;      // Of an enum.
+  std::unordered_map<IlkWord, std::string> literal_by_value;
   std::vector<Alternative> alternatives;
 
   template <class Operations>

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <memory>
 
 namespace ilk::json::detail {
 namespace {
@@ -12,6 +13,17 @@ bool is_hard_to_narrow(double number) {
   const double size = std::abs(number);
   return lies_between_two || size > std::numeric_limits<float>::max() ||
          (size < std::numeric_limits<float>::min() && size != 0);
+}
+
+/// Assignment takes a longer way, which allows for overlap and leaves room to grow.
+ILK_INLINE void remake(std::string& string, std::string_view text) {
+  std::destroy_at(&string);
+  try {
+    std::construct_at(&string, text);
+  } catch (...) {
+    std::construct_at(&string);
+    throw;
+  }
 }
 
 }  // namespace
@@ -60,11 +72,9 @@ const Token* Reader::read(const Plan& plan, const Token* at, char* target) {
     case Form::float64:
       if (at->sort() != Token::real) return read_number(plan, at, target);
       return store(target, at->number<double>()), at + 2;
-    case Form::std_string: {
+    case Form::std_string:
       if (at->sort() != Token::string) fail_kind(plan, at);
-      *reinterpret_cast<std::string*>(target) = document_.text(at);
-      return at + 1;
-    }
+      return remake(*reinterpret_cast<std::string*>(target), document_.text(at)), at + 1;
     case Form::array:
       return read_fixed(plan, at, target, plan.length);
     case Form::complex:
@@ -127,12 +137,17 @@ const Token* Reader::read_record(const Plan& plan, const Token* at, char* target
   return read_keys(plan, at, key, target, static_cast<std::size_t>(field - plan.fields.data()), nullptr);
 }
 
+ILK_INLINE const Token* Reader::read_field(const Plan& plan, const Field& field, const Token* at, char* target) {
+  return field.stored.offset && !field.may_be_unset ? read(*field.plan, at, target + field.offset)
+                                                    : read_special_field(field, at, plan.view(target));
+}
+
+/// A setter may look at other members, so a class that has one is read in the order of its members.
 const Token* Reader::read_keys(const Plan& plan, const Token* object, const Token* key, char* target, std::size_t done,
                                const Token* tag) {
-  const std::size_t first = seen_.size();
+  const std::size_t first = keys_.size();
   const std::size_t count = plan.fields.size();
-  seen_.resize(first + count);
-  std::fill_n(seen_.data() + first, done, true);
+  keys_.resize(first + count);
   for (std::size_t next = done; key->sort() != Token::object_end;) {
     if (next >= count || !is_key_of(plan.fields[next], key)) {
       const auto found = plan.field_by_name.find(document_.text(key));
@@ -144,15 +159,18 @@ const Token* Reader::read_keys(const Plan& plan, const Token* object, const Toke
       }
       next = found->second;
     }
-    if (std::exchange(seen_[first + next], true)) fail_repeated(key);
-    const Field& field = plan.fields[next++];
-    key = field.stored.offset && !field.may_be_unset ? read(*field.plan, key + 1, target + field.offset)
-                                                     : read_special_field(field, key + 1, plan.view(target));
+    if (next < done || std::exchange(keys_[first + next], key)) fail_repeated(key);
+    key = plan.has_setters ? document_.after(key + 1) : read_field(plan, plan.fields[next], key + 1, target);
+    ++next;
   }
-  for (std::size_t index = 0; plan.minds_absence && index < count; ++index) {
-    if (!seen_[first + index]) mind_absence(plan.fields[index], object, plan.view(target));
+  for (std::size_t index = done; (plan.minds_absence || plan.has_setters) && index < count; ++index) {
+    if (const Token* found = keys_[first + index]; !found) {
+      mind_absence(plan.fields[index], object, plan.view(target));
+    } else if (plan.has_setters) {
+      read_field(plan, plan.fields[index], found + 1, target);
+    }
   }
-  seen_.resize(first);
+  keys_.resize(first);
   return key + 1;
 }
 

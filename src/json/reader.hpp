@@ -5,7 +5,6 @@
 
 namespace ilk::json::detail {
 
-/// A new value that is read only to be moved into its container. A small one needs no memory of its own.
 class Temporary;
 
 class Reader {
@@ -31,6 +30,7 @@ class Reader {
   /// Goes on from `key`, in any order, once the first `done` fields are read. It passes over `tag`, which may be null.
   const Token* read_keys(const Plan& plan, const Token* object, const Token* key, char* target, std::size_t done,
                          const Token* tag);
+  const Token* read_field(const Plan& plan, const Field& field, const Token* at, char* target);
   const Token* read_optional(const Plan& plan, const Token* at, char* target);
   const Token* read_map(const Plan& plan, const Token* at, char* target);
   [[nodiscard]] bool is_key_of(const Field& field, const Token* key) const noexcept;
@@ -83,7 +83,7 @@ class Reader {
   Document document_;
   const ReadOptions& options_;
   std::size_t indirections_ = 0;
-  std::vector<char> seen_;  // For each field of the records that `read_keys` is within.
+  std::vector<const Token*> keys_;  // Null until found, for each field of the records that `read_keys` is within.
   struct KnownTag {
     const Type* declared;
     std::string_view name;
@@ -92,6 +92,7 @@ class Reader {
   std::vector<KnownTag> known_tags_;
 };
 
+/// A new value that is read only to be moved into its container. A small one needs no memory of its own.
 class Temporary {
  public:
   /// A default value.
@@ -134,7 +135,7 @@ class Temporary {
   const IlkLifecycle& lifecycle_;
   char* address_ = nullptr;
   Value large_;
-  alignas(16) char storage_[64];
+  alignas(16) mutable char storage_[64];
 };
 
 /// As `json::read`, for text that begins on that line of a longer one.

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "reader.hpp"
+#include "results.hpp"
 #include "tags.hpp"
 
 namespace ilk::json::detail {
@@ -37,6 +38,9 @@ const Token* Reader::read_rare(const Plan& plan, const Token* at, char* target) 
       break;
     case Form::pointer:
       read_pointer(plan, at, plan.view(target));
+      break;
+    case Form::handle:
+      checked_at(at, plan.view(target).assign(create(*plan.elem, at)));
       break;
     case Form::variant:
       read_variant(plan, at, target);
@@ -212,10 +216,7 @@ Value Reader::create(const Plan& plan, const Token* at, const Token* tag) {
       fail(at, ErrorKind::out_of_range, words(plan.type->name(), " keeps leading to itself"));
     const Value data = plan.elem->form == Form::any ? create_any(at) : create(*plan.elem, at);
     Value made = checked_at(at, from_own_form(*plan.type, data.view().movable()));
-    // What it gave may be a static object, or a scalar, and is about to be moved from.
-    const bool is_ours =
-        made.can_set() && (made.raw().tag & ilk::detail::Raw::counted) && made.raw().object()->is_sole_owner();
-    return is_ours || plan.type->is_run_time_class() ? made : checked_at(at, made.copy());
+    return plan.type->is_run_time_class() ? made : checked_at(at, owned(std::move(made)));
   }
   // As when Python unpickles, the stored state takes the place of `__init__`.
   Value made = checked_at(

@@ -114,7 +114,11 @@ void Reader::read_text(const Plan& plan, const Token* at, char* target) {
   const std::string_view text = document_.text(at);
   const View value = plan.view(target);
   if (plan.form == Form::enumeration) {
-    std::memcpy(target, &checked_at<const Enumerator&>(at, stored_enumerator(*plan.type, text)).value, plan.size);
+    const auto found = plan.value_by_name.find(text);
+    const IlkWord word = found != plan.value_by_name.end()
+                             ? found->second
+                             : checked_at<const Enumerator&>(at, stored_enumerator(*plan.type, text)).value;
+    std::memcpy(target, &word, plan.size);
   } else if (plan.form == Form::time) {
     checked_at(at, value.assign(checked_at(at, parse_time(*plan.type, text))));
   } else if (plan.form == Form::wide_text) {
@@ -133,8 +137,10 @@ void Reader::read_text(const Plan& plan, const Token* at, char* target) {
 void Reader::read_key(const Plan& plan, const Token* key, char* target) {
   if (plan.form == Form::std_string || plan.form == Form::any) return static_cast<void>(read(plan, key, target));
   const std::string_view text = document_.text(key);
-  const bool may_be_number = is_integer_form(plan.form) || plan.form == Form::enumeration;
-  if (const std::optional<Value> number = may_be_number ? parse_integer(text) : std::nullopt)
+  const bool is_enum = plan.form == Form::enumeration;
+  const std::optional<Value> number = is_enum || is_integer_form(plan.form) ? parse_integer(text) : std::nullopt;
+  // An enumerator may be stored under a name such as "404".
+  if (number && !(is_enum && stored_enumerator(*plan.type, text)))
     return checked_at(key, plan.view(target).assign(*number));
   if (plan.form == Form::boolean && (text == "true" || text == "false")) return store(target, text == "true");
   if (plan.kinds & kinds::string) return read_text(plan, key, target);

@@ -1,7 +1,11 @@
 #include "scanner.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
+#include <cstdio>
+
+#include "document.hpp"
 
 namespace ilk::json::detail {
 namespace {
@@ -35,6 +39,15 @@ const char* why_no_number(std::string_view word) {
   return word.empty() ? nullptr : "it may have only decimal digits, a point and an exponent";
 }
 
+/// "U+00A0" for a character of several bytes, which may be invisible or look like another.
+std::string code_point_of(std::string_view letter) {
+  unsigned point = letter[0] & (0x7f >> letter.size());
+  for (const char byte : letter.substr(1)) point = point << 6 | (byte & 0x3f);
+  char name[16];
+  std::snprintf(name, sizeof name, "U+%04X", point);
+  return name;
+}
+
 class Scanner {
  public:
   Scanner(std::string_view text, const std::function<bool(std::string_view)>& stops_at)
@@ -53,13 +66,14 @@ class Scanner {
 
  private:
   struct Step {
-    std::string_view key;  // Null in an array.
+    std::string_view key;  // With its quotes. Empty in an array.
     std::size_t index;
   };
 
   [[noreturn]] void stop(std::optional<Error> fault) const {
     std::string path;
-    for (const Step& step : steps_) path += step.key.data() ? path_step(step.key) : "/" + std::to_string(step.index);
+    for (const Step& step : steps_)
+      path += path_step(step.key.empty() ? std::to_string(step.index) : unquoted(step.key));
     throw Stop{at_, std::move(path), std::move(fault)};
   }
   [[noreturn]] void fail(std::string cause, ErrorKind kind = ErrorKind::syntax) const {
@@ -71,11 +85,12 @@ class Scanner {
     if (rest().starts_with("//") || rest().starts_with("/*") || next() == '#') fail("JSON does not allow comments");
     if (rest().starts_with("```")) fail("JSON does not allow a Markdown code fence; remove it");
     if (next() == '\'') fail("JSON does not allow single quotes; use double quotes");
-    std::size_t length = std::max<std::size_t>(word().size(), 1);
-    while (length < std::min<std::size_t>(rest().size(), 4) && (rest()[length] & 0xc0) == 0x80) ++length;
-    const std::string_view found = rest().substr(0, length);
-    if (find_invalid_utf8(found) == 0) fail("the text is not UTF-8");
-    fail(words("expected ", expected, ", got ", in_quotes(found)));
+    if (!word().empty() || (next() & 0x80) == 0)
+      fail(
+          words("expected ", expected, ", got ", in_quotes(rest().substr(0, std::max<std::size_t>(word().size(), 1)))));
+    const std::string_view letter = rest().substr(0, std::countl_one(static_cast<unsigned char>(next())));
+    if (find_invalid_utf8(letter) != std::string_view::npos) fail("the text is not UTF-8");
+    fail(words("expected ", expected, ", got ", in_quotes(letter), " (", code_point_of(letter), ")"));
   }
 
   [[nodiscard]] std::string_view rest() const { return text_.substr(at_); }
@@ -124,7 +139,7 @@ class Scanner {
   void key() {
     if (next() != '"') fail_expecting("a key in double quotes");
     const std::size_t length = measure_string();
-    steps_.push_back({text_.substr(at_ + 1, length - 2), 0});
+    steps_.push_back({text_.substr(at_, length), 0});
     pass(length);
     skip_space();
     if (next() != ':') fail_expecting("a colon");

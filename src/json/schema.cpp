@@ -1,5 +1,6 @@
 // JSON Schema, draft 2020-12. It is put together as a Dict, and written as any other value.
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "per_thread.hpp"
@@ -42,6 +43,9 @@ Dict integer_of(const Plan& plan) {
   const std::uint64_t most = ~std::uint64_t{0} >> (64 - 8 * plan.size + is_signed);
   return keywords("type", "integer", "minimum", is_signed ? -static_cast<std::int64_t>(most) - 1 : 0, "maximum", most);
 }
+
+/// A range may be open at one end, which infinity says.
+bool is_bound(View limit) { return !limit.is_void() && !std::isinf(limit.as<double>().value_or(0)); }
 
 void add_names(const Array& names, std::string_view name, const Metadata& metadata) {
   checked(names.append(name));
@@ -144,6 +148,8 @@ class SchemaMaker {
         const Dict content = plan.form == Form::pointer ? object(*plan.elem) : of(*plan.elem);
         return either(Array::of(plan.wraps_elem ? list_of(content, 1) : content, of_type("null")));
       }
+      case Form::handle:
+        return of(*plan.elem);
       case Form::variant:
         return variant(plan);
       case Form::any:
@@ -175,8 +181,8 @@ class SchemaMaker {
   Dict field_schema(const Field& field) {
     const Metadata& notes = field.stored.member->metadata();
     Dict schema = of(*field.plan);
-    if (!notes.minimum.is_void()) add(schema, "minimum", notes.minimum);
-    if (!notes.maximum.is_void()) add(schema, "maximum", notes.maximum);
+    if (is_bound(notes.minimum)) add(schema, "minimum", notes.minimum);
+    if (is_bound(notes.maximum)) add(schema, "maximum", notes.maximum);
     if (!notes.doc.empty()) add(schema, "description", notes.doc);
     return schema;
   }

@@ -1,5 +1,6 @@
 #include "writer.hpp"
 
+#include "document.hpp"
 #include "per_thread.hpp"
 
 namespace ilk::json {
@@ -145,7 +146,7 @@ char* Writer::write_map(const Plan& plan, const char* source, char* at) {
     const auto* key = static_cast<const char*>(cursor.key);
     at = put(write_key(*plan.key, key, at), ":");
     const std::size_t key_end = out_.offset(at);
-    at = within([&] { return out_.key_before(key_end); },
+    at = within([&] { return unquoted(out_.key_before(key_end)); },
                 [&] { return comma(write(*plan.elem, static_cast<const char*>(cursor.value), at)); });
   }
   return close(at, '}');

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "results.hpp"
 #include "wide_text.hpp"
 #include "writer.hpp"
 
@@ -9,7 +10,11 @@ namespace ilk::json::detail {
 namespace {
 
 std::string_view text_at(const Plan& plan, const char* source) {
-  if (!plan.operations) return {source, strnlen(source, plan.length)};
+  if (!plan.operations) {
+    if (std::memchr(source, 0, plan.length)) return source;
+    throw Error(ErrorKind::out_of_range,
+                words("this ", plan.type->name(), " does not end in a null byte, so it could not be read back"));
+  }
   const auto& operations = plan.table<IlkStringOperations>();
   std::size_t length = 0;
   const char* text = operations.text(&operations, source, &length);
@@ -23,14 +28,6 @@ bool has_text_keys(View map) {
     if (held_at(entry.key.address()).kind() != Kind::string) return false;
   }
   return true;
-}
-
-/// A function's result comes in the form that is easiest to use, such as what a pointer leads to. This undoes that.
-Value as_declared(Value result, const Type& type) {
-  if (result.type() == type) return result;
-  Value declared = checked(type.create());
-  if (!result.is_void() && !result.is_null()) checked(declared.assign(std::move(result)));
-  return declared;
 }
 
 bool is_empty(View value) {
@@ -77,6 +74,8 @@ char* Writer::write_rare(const Plan& plan, const char* source, char* at) {
       return write_pairs(plan, value, at);
     case Form::pointer:
       return write_pointer(plan, value, at);
+    case Form::handle:
+      return write_object(plan.elem->type, checked(value.elem()), at);
     case Form::variant:
       return write_variant(plan, source, at);
     case Form::any:
@@ -124,9 +123,9 @@ char* Writer::write_attributes(const Plan& plan, View instance, char* at) {
 }
 
 char* Writer::write_enum(const Plan& plan, const char* source, char* at) {
-  for (const Enumerator& each : plan.type->enumerators()) {
-    if (std::memcmp(&each.value, source, plan.size) == 0) return out_.string(at, stored_name(each));
-  }
+  if (const auto found = plan.literal_by_value.find(load_scalar(source, plan.size));
+      found != plan.literal_by_value.end())
+    return out_.raw(at, found->second);
   // Only what can be read back is written, such as a union of flags.
   if (!plan.type->enumerators().empty()) checked(plan.type->create(plan.elem->view(source)));
   return write(*plan.elem, source, at);

@@ -97,6 +97,11 @@ TEST_F(Json, LinesAreReadOneAtATime) {
     std::istringstream other(text);
     EXPECT_TRUE(fails(json::LineReader(type_of<Line>(), other).next(), ErrorKind::syntax, {cause}));
   }
+  std::istringstream throwing("{}\n");
+  throwing.exceptions(std::ios::failbit);
+  json::LineReader only(type_of<Line>(), throwing);
+  EXPECT_TRUE(only.next().value() && !only.next().value() && !only.next().value());
+
   std::ifstream unopened;
   unopened.setstate(std::ios::failbit);
   EXPECT_TRUE(fails(json::LineReader(type_of<Line>(), unopened).next(), ErrorKind::io));

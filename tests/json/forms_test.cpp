@@ -83,10 +83,11 @@ TEST_F(Json, EveryByteIsEscapedWhereverItLies) {
       for (std::size_t at = 0; at < size; ++at) {
         const std::string text = std::string(size, 'x').replace(at, 1, 1, letter);
         ASSERT_EQ(json::read<std::string>(json::write(text).value()).value(), text);
+        ASSERT_FALSE(json::write(std::string(size, letter == '"' ? letter : 'x').replace(at, 1, "\xe9")));
       }
     }
   }
-  EXPECT_EQ(json::write(Note{"\x1f", 1}).value(), R"({"text":"\u001f","w":1.0})");
+  EXPECT_EQ(json::write(Note{"\a\b\t\n\v\f\r\x1f", 1}).value(), R"({"text":"\u0007\b\t\n\u000b\f\r\u001f","w":1.0})");
   const std::string long_text(100'000, '\x01');
   EXPECT_EQ(json::read<std::string>(json::write(long_text).value()).value(), long_text);
 }
@@ -105,9 +106,12 @@ TEST_F(Json, WhatJsonCannotHoldIsRefusedWithItsPath) {
   EXPECT_TRUE(
       fails(json::write(Note{"", std::numeric_limits<double>::quiet_NaN()}), ErrorKind::out_of_range, {"/w", "NaN"}));
   const std::map<std::string, std::vector<double>> readings{{"a\"/b", {0, std::numeric_limits<double>::infinity()}}};
-  EXPECT_EQ(json::write(readings).error().path(), R"(/a\"~1b/1)");
+  EXPECT_EQ(json::write(readings).error().path(), R"(/a"~1b/1)");
   EXPECT_TRUE(fails(json::write(Order{{{"ok"}, {"caf\xe9"}}}), ErrorKind::syntax, {"/lines/1/item", "UTF-8"}));
   EXPECT_TRUE(fails(json::write(static_cast<Colour>(9)), ErrorKind::out_of_range, {"no enumerator"}));
+  Everything unended;
+  std::ranges::fill(unended.code, 'x');
+  EXPECT_TRUE(fails(json::write(unended), ErrorKind::out_of_range, {"/code", "null byte"}));
   std::string text = "old";
   const Note bad{"\xff"};
   EXPECT_FALSE(json::write_to(text, View(bad)));
@@ -182,6 +186,9 @@ TEST_F(Json, EnumsGoByName) {
   EXPECT_EQ(reprint<std::vector<Colour>>(R"(["red","azure",0])"), R"(["red","navy","green"])");
   EXPECT_TRUE(fails(reading<Colour>(R"("gren")"), ErrorKind::out_of_range, {"did you mean \"green\""}));
   EXPECT_TRUE(fails(reading<Colour>("7"), ErrorKind::out_of_range));
+  const std::map<Reply, int> counts{{Reply::moved, 2}, {Reply::missing, 3}};
+  EXPECT_EQ(json::write(counts).value(), R"({"1":2,"404":3})");
+  EXPECT_EQ((json::read<std::map<Reply, int>>(R"({"1":2,"404":3})").value()), counts);
 }
 
 TEST_F(Json, TimesAreExactOrRefused) {
@@ -234,6 +241,12 @@ TEST_F(Json, StateWithNoDataFormIsNamed) {
   EXPECT_TRUE(fails(json::check(type_of<Shadow>()), ErrorKind::ambiguous, {"saved::Line::qty", "saved::Shadow::qty"}));
   EXPECT_TRUE(fails(json::check(type_of<Heir>()), ErrorKind::unsupported, {"saved::Unlisted", "ilk::skip_hidden"}));
   EXPECT_EQ(json::write(ExcusedHeir{}).value(), R"({"known":0})");
+}
+
+TEST_F(Json, AFieldThatIsACountedCollectionIsNeverNull) {
+  using Parts = std::tuple<ilk::String, std::optional<ilk::Array>, std::variant<std::monostate, ilk::Dict>>;
+  for (const std::string text : {R"(["a",[2],{"b":3}])", R"(["",null,null])"}) EXPECT_EQ(reprint<Parts>(text), text);
+  EXPECT_TRUE(fails(reading<Parts>("[null,null,null]"), ErrorKind::wrong_type, {"/0", "expected a string"}));
 }
 
 TEST_F(Json, UntypedDocumentsAreDictsAndArrays) {

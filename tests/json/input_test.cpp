@@ -92,6 +92,9 @@ TEST_F(Json, TextThatIsNotJsonGetsItsCause) {
       {"{\"item\": \"a\nb\"}", "line break"},
       {R"({"item": "a)", "never closed"},
       {R"({"qty": 1)", "ends too soon"},
+      {"{\u00a0}", "(U+00A0)"},
+      {"{\u201cqty\u201d: 1}", "got \"\u201c\" (U+201C)"},
+      {"{\xa0}", "not UTF-8"},
       {"```json\n{}\n```", "code fence"},
       {"{}\n{}", "JSON Lines"},
       {"\xff\xfe{\0}\0"sv, "UTF-16"},
@@ -129,6 +132,41 @@ TEST_F(Json, ReadingIntoAnObjectKeepsWhatIsSkipped) {
   json::read_into(View(account), R"({"user_name":"ada","id":4})").value();
   EXPECT_EQ(json::write(account).value(), R"({"user_name":"ada","retries":3,"id":4})");
   EXPECT_EQ(account.on_change(), 5);
+}
+
+TEST_F(Json, SettersRunInTheOrderOfTheMembersWhateverThatOfTheKeys) {
+  EXPECT_EQ(reprint<Valve>(R"({"stop":5,"stops":[5]})"), R"({"serial":null,"stops":[5],"name":"","stop":5,"note":""})");
+  EXPECT_TRUE(fails(reading<Valve>(R"({"stop":0,"stop":0})"), ErrorKind::ambiguous, {"repeated"}));
+}
+
+TEST_F(Json, ASetterThatRefusesLeavesTheTargetAsItWas) {
+  Valve valve;
+  valve.most = 6;
+  const std::string text =
+      R"({"serial":1,"stops":[2,5],"name":"a name that is too long to be inline","stop":5,"note":"a"})";
+  json::read_into(View(valve), text).value();
+  ASSERT_EQ(json::write(valve).value(), text);
+  const int* serial = valve.serial.get();
+
+  const ilk::Result<void> read = json::read_into(View(valve), R"({"serial":2,"stops":[7],"name":"b","stop":7})");
+
+  EXPECT_TRUE(fails(read, ErrorKind::exception, {"at /stop", "no such stop"}));
+  EXPECT_EQ(json::write(valve).value(), text);
+  EXPECT_EQ(valve.serial.get(), serial);
+}
+
+TEST_F(Json, APathHasKeysAsTheyAreAndNotAsTheyWereEscaped) {
+  using Counts = std::map<std::string, int>;
+  EXPECT_EQ(reading<Counts>(R"({"gr\u00f6\u00dfe\/\"": "x"})").error().path(), "/größe~1\"");
+  EXPECT_EQ(reading<Counts>(R"({"\u00e9": x})").error().path(), "/é");
+}
+
+TEST_F(Json, LargeAndSmallTextsMayFollowOneAnother) {
+  const std::string large(std::size_t{5} << 20, 'x');
+  for (int round = 0; round < 3; ++round) {
+    EXPECT_TRUE(json::read<std::string>('"' + large + '"').value() == large);
+    for (int small = 0; small < 75 * round; ++small) ASSERT_EQ(json::read<int>(std::to_string(small)).value(), small);
+  }
 }
 
 /// Whatever is wrong, the slow pass that explains it must agree with the parser.

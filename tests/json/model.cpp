@@ -1,5 +1,7 @@
 #include "model.hpp"
 
+#include <cmath>
+
 #include <ilk/describe.hpp>
 
 ILK_MODULE(saved, m) {
@@ -71,6 +73,17 @@ ILK_MODULE(saved, m) {
       .field<&Everything::prices>("prices")
       .field<&Everything::stamped>("stamped")
       .field<&Everything::extra>("extra");
+  m.enumeration<Reply>("saved::Reply")
+      .value("moved", Reply::moved, ilk::rename("1"))
+      .value("missing", Reply::missing, ilk::rename("404"));
+  m.type<Valve>("saved::Valve")
+      .field<&Valve::serial>("serial")
+      .field<&Valve::stops>("stops")
+      .field<&Valve::most>("most", ilk::skip)
+      .property<&Valve::name, &Valve::set_name>("name")
+      .property<&Valve::stop, &Valve::set_stop>("stop")
+      .field<&Valve::note>("note");
+  m.type<Weight>("saved::Weight").field<&Weight::grams>("grams", ilk::range(0.0, HUGE_VAL));
 
   m.type<Leash>("saved::Leash").field<&Leash::held>("held");
   m.type<Kennel>("saved::Kennel").field<&Kennel::leashes>("leashes");

@@ -1,6 +1,7 @@
 // The types that the tests of JSON read and write. model.cpp describes them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <complex>
@@ -154,6 +155,32 @@ struct Everything {
   std::vector<Money> prices;
   Stamped stamped;
   ilk::Value extra;
+};
+
+enum class Reply { moved, missing };  // Stored as "1" and "404".
+
+struct Weight {
+  double grams = 0;  // From 0 to infinity.
+};
+
+/// Its setter looks at a field, and may refuse.
+struct Valve {
+  std::unique_ptr<int> serial;
+  std::vector<int> stops{0};
+  int most = 100;  // Skipped.
+  std::string note;
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  void set_name(const std::string& name) { name_ = name; }
+  [[nodiscard]] int stop() const { return stops.empty() ? -1 : stop_; }
+  void set_stop(int stop) {
+    if (stop > most || !std::ranges::count(stops, stop)) throw std::invalid_argument("no such stop");
+    stop_ = stop;
+  }
+
+ private:
+  std::string name_;
+  int stop_ = 0;
 };
 
 // These have no data form.

@@ -89,6 +89,16 @@ TEST_F(Json, AnInstanceIsItsSlotsAndItsDict) {
   EXPECT_TRUE(fails(json::read(closed, R"({"sise":1})"), ErrorKind::no_such_member, {"\"size\""}));
 }
 
+TEST_F(Json, AnInstanceThatRefusesASlotKeepsItsOthers) {
+  const Class pair = make_class("Pair", {}, {ilk::slots({"first", "unset", "second", "__dict__"})}).value();
+  const std::string text = R"({"first":1,"second":2,"more":3})";
+  const Value made = json::read(pair, text).value();
+  const auto refuse = [](ilk::Self, const std::string&) { throw std::invalid_argument("it stays"); };
+  pair.set("__delattr__", refuse).value();
+  EXPECT_TRUE(fails(json::read_into(made, R"({"first":5})"), ErrorKind::exception, {"/second", "it stays"}));
+  EXPECT_EQ(json::write(made).value(), text);
+}
+
 TEST_F(Json, RunTimeSubclassesGoByTags) {
   const Class animal = make_class("Animal").value();
   const Class bird = make_class("Bird", {animal}).value();
