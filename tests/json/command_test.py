@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import subprocess
 from pathlib import Path
 
@@ -40,7 +41,32 @@ def test_the_input_is_printed_back_with_its_defaults():
 def test_lines_are_printed_until_one_is_wrong():
     outcome = ilk("json", MODEL, "saved::Line", "-", "--lines", text='{"qty": 2}\n{"qyt": 3}\n')
     assert (outcome.returncode, outcome.stdout) == (1, '{"item":"","qty":2}\n')
-    assert "line 2, column 2, at /qyt" in outcome.stderr
+    assert "standard input: line 2, column 2, at /qyt" in outcome.stderr
+
+
+def test_a_line_is_printed_before_the_next_has_come():
+    command = [BUILD / "bin" / "ilk", "json", MODEL, "saved::Line", "-", "--lines"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        process.stdin.write(b"{}\n")
+        assert select.select([process.stdout], [], [], 60)[0]
+        assert process.stdout.readline() == b'{"item":"","qty":1}\n'
+
+
+@pytest.mark.parametrize("option", ["--compact", "--lines"])
+def test_standard_input_is_read_from_where_it_stands(option, tmp_path):
+    (tmp_path / "input").write_text('header\n{"qty": 2}\n')
+    with (tmp_path / "input").open("rb", buffering=0) as file:
+        file.readline()
+        printed = subprocess.check_output(
+            [BUILD / "bin" / "ilk", "json", MODEL, "saved::Line", "-", option], stdin=file
+        )
+    assert printed == b'{"item":"","qty":2}\n'
+
+
+def test_a_subclass_keeps_its_tag():
+    ring = '{"$type":"saved::Ring","label":"","radius":1.0}'
+    for name, text, option in [("", ring, "--compact"), ("", ring, "--lines"), ("[]", f"[{ring}]", "--compact")]:
+        assert output("json", MODEL, f"{name}saved::Shape", "-", option, text=text) == text + "\n"
 
 
 @pytest.mark.parametrize(
@@ -49,7 +75,7 @@ def test_lines_are_printed_until_one_is_wrong():
         (["json", MODEL, "saved::Lime", "-"], 'did you mean "saved::Line"'),
         (["json", MODEL, "saved::Line", "absent.json"], "absent.json: cannot open it"),
         (["json", MODEL, "saved::Line", "absent.json", "--lines"], "absent.json: cannot open it"),
-        (["json", MODEL, "saved::Line", "-"], "the text is empty"),
+        (["json", MODEL, "saved::Line", "-"], "standard input: line 1, column 1: the text is empty"),
         (["schema", MODEL, "saved::Kennel"], "saved::Leash::held"),
     ],
 )
@@ -64,6 +90,7 @@ def test_a_failure_is_one_line(arguments, cause):
     [
         ("Dial", [{"c": 2**64 - 1}, {"a": 12.0}], [{"a": 300}, {"b": -1}, {"c": 2**64}, {"a": "1"}, []]),
         ("Config", [{}, {"timeout": None}], [{"prot": 1}, {"limits": {"percent": 101}}, {"port": None}]),
+        ("Weight", [{"grams": 1e300}], [{"grams": -1}]),
         ("Account", [{"user_name": "a"}, {"login": "a"}], [{}, {"login": "a", "user_name": "a"}]),
         ("Node", [{"kids": {"a": {"kids": {"b": None}}}}], [{"kids": {"a": {"kids": 1}}}]),
         (

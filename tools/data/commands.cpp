@@ -23,11 +23,17 @@ struct DataRequest {
   bool has_lines = false;
   json::ReadOptions options;
 
-  [[nodiscard]] std::string input_path() const { return input == "-" ? "/dev/stdin" : input; }
+  [[nodiscard]] bool is_standard_input() const { return input == "-"; }
+  [[noreturn]] void fail(const Error& error) const {
+    error.within((is_standard_input() ? "standard input" : input) + ": ").rethrow();
+  }
 };
 
+/// An array holds a polymorphic class through pointers, so that its elements may be of subclasses.
 ILK_NO_DANGLING const Type& type_named(const Module& module, std::string_view name) {
-  return name.starts_with("[]") ? slice_of(type_named(module, name.substr(2))).value() : module.type(name).value();
+  if (!name.starts_with("[]")) return module.type(name).value();
+  const Type& elem = type_named(module, name.substr(2));
+  return slice_of(elem.is_polymorphic() ? pointer_to(elem).value() : elem).value();
 }
 
 ILK_NO_DANGLING const Type& storable_type(const DataRequest& request) {
@@ -36,22 +42,44 @@ ILK_NO_DANGLING const Type& storable_type(const DataRequest& request) {
   return type;
 }
 
+/// As the type that it was read as, so that a subclass keeps its tag.
+void print(const Value& value, const Type& type, unsigned indent) {
+  std::cout << json::write(type.is_polymorphic() ? value.cast(type).value() : value, {.indent = indent}).value()
+            << '\n';
+}
+
 void print_json_lines(const Type& type, const DataRequest& request) {
-  std::ifstream input(request.input_path());
-  if (!input) throw std::system_error(errno, std::generic_category(), request.input + ": cannot open it");
+  std::ifstream file;
+  if (!request.is_standard_input()) file.open(request.input);
+  if (!file) throw std::system_error(errno, std::generic_category(), request.input + ": cannot open it");
+  std::istream& input = request.is_standard_input() ? std::cin : file;
+  input.tie(nullptr);
   for (json::LineReader lines(type, input, request.options); std::cout;) {
+    if (input.rdbuf()->in_avail() <= 0) std::cout.flush();  // Before it waits for more.
     const Result<std::optional<Value>> value = lines.next();
-    if (!value) value.error().within(request.input_path() + ": ").rethrow();
+    if (!value) request.fail(value.error());
     if (!*value) return;
-    std::cout << json::write(**value).value() << '\n';
+    print(**value, type, 0);
   }
 }
 
+Value read_standard_input(const Type& type, const DataRequest& request) {
+  std::string text;
+  for (char block[1 << 16]; std::cin && text.size() <= json::max_size;)
+    text.append(block, static_cast<std::size_t>(std::cin.read(block, sizeof block).gcount()));
+  if (std::cin.bad()) request.fail(Error(ErrorKind::io, "cannot read it"));
+  const Result<Value> value = json::read(type, text, request.options);
+  if (!value) request.fail(value.error());
+  return *value;
+}
+
 void print_json(const DataRequest& request) {
+  std::ios::sync_with_stdio(false);  // Or standard input would come a byte at a time.
   const Type& type = storable_type(request);
   if (request.has_lines) return print_json_lines(type, request);
-  const Value value = json::read_file(type, request.input_path(), request.options).value();
-  std::cout << json::write(value, {.indent = request.is_compact ? 0U : 2U}).value() << '\n';
+  print(request.is_standard_input() ? read_standard_input(type, request)
+                                    : json::read_file(type, request.input, request.options).value(),
+        type, request.is_compact ? 0 : 2);
 }
 
 CLI::App* add_command_on_type(CLI::App& app, const char* name, const char* help, DataRequest& request) {
