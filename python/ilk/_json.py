@@ -23,6 +23,8 @@ def _as_data(value: object) -> object:
             raise ArgumentError(f"this {type(value).__name__} has Python attributes, which JSON would lose; pickle it")
         return _ilk.native_base(value)
     if isinstance(value, dict):
+        for key in value:
+            _as_data(key)  # Only to check it, since a tuple must stay one to be a key.
         return {key: _as_data(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
         return [_as_data(each) for each in value]
@@ -35,9 +37,12 @@ def _as_data(value: object) -> object:
 
 def from_json(cls: type[T], text: str | bytes, /, *, skip_unknown: bool = False) -> T:
     """Reads a new instance of an ilk class, or a `list[cls]`. Text that does not fit raises FormatError."""
-    is_list = typing.get_origin(cls) is list
+    is_list = typing.get_origin(cls) is list and len(typing.get_args(cls)) == 1
+    named = typing.get_args(cls)[0] if is_list else cls
+    if not isinstance(named, type):
+        raise TypeError(f"expected a class from an ilk module, or a list of one, got {cls!r:.80}")
     try:
-        made: Any = _ilk.read_json(typing.get_args(cls)[0] if is_list else cls, text, is_list, skip_unknown)
+        made: Any = _ilk.read_json(named, text, is_list, skip_unknown)
     except Error as error:
         if error.kind in ("", "unsupported", "syntax"):
             raise

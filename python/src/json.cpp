@@ -34,6 +34,22 @@ std::string_view bytes_in(PyObject* text) {
   return text_in(text);
 }
 
+/// What a setter or `from_data` threw is raised as itself, so a note on it says where in the text that was.
+[[noreturn]] void raise_with_place(const Error& error) {
+  const Owned place = make_text(error.message());
+  try {
+    error.rethrow();
+  } catch (...) {
+    set_python_error();
+  }
+  PyObject *type = nullptr, *value = nullptr, *traceback = nullptr;
+  PyErr_Fetch(&type, &value, &traceback);
+  PyErr_NormalizeException(&type, &value, &traceback);
+  Py_XDECREF(PyObject_CallMethod(value, "add_note", "O", place.get()));
+  PyErr_Restore(type, value, traceback);
+  throw Raised();
+}
+
 Owned read_json(PyObject*, PyObject* arguments) {
   PyTypeObject* python_class = nullptr;
   PyObject* text = nullptr;
@@ -48,7 +64,9 @@ Owned read_json(PyObject*, PyObject* arguments) {
   const bool is_referred_to = named.is_polymorphic() || named.is_run_time_class();
   const Type& type = !is_list ? named : slice_of(is_referred_to ? pointer_to(named).value() : named).value();
 
-  Value value = json::read(type, bytes_in(text), {.skips_unknown_keys = skips_unknown_keys != 0}).value();
+  Result<Value> read = json::read(type, bytes_in(text), {.skips_unknown_keys = skips_unknown_keys != 0});
+  if (!read && read.error().kind() == ErrorKind::exception) raise_with_place(read.error());
+  Value value = std::move(read).value();
   if (!is_subclass) return to_python(std::move(value));
   if (value.type() != named)
     raise(Error(ErrorKind::wrong_type, "the text holds a " + std::string(value.type().name())));

@@ -1,4 +1,5 @@
 #include <map>
+#include <stdexcept>
 
 #include <ilk/describe.hpp>
 #include <ilk/ilk.hpp>
@@ -33,6 +34,13 @@ struct Label {
   ilk::Dict notes;
 };
 
+struct Dozen {
+  int eggs = 0;
+
+  [[nodiscard]] int to_data() const { return eggs; }
+  static Dozen from_data(int eggs) { return eggs <= 12 ? Dozen{eggs} : throw std::invalid_argument("too many"); }
+};
+
 static ilk::Value goblin_class() {
   static const ilk::Class goblin =
       ilk::make_class("JsonGoblin", {}, {ilk::slots({{"hp", ilk::type_of<int>()}, "__dict__"})}).value();
@@ -53,5 +61,6 @@ ILK_MODULE(json, m) {
       .field<&Label::stamp>("stamp")
       .field<&Label::items>("items")
       .field<&Label::notes>("notes");
+  m.type<Dozen>("farm::Dozen").method<&Dozen::to_data>("to_data").method<&Dozen::from_data>("from_data");
   m.function<&goblin_class>("farm::goblin_class");
 }

@@ -26,8 +26,9 @@ def test_parts_and_plain_containers_are_written(farm):
         "best": {"name": "Ada", "breed": "leghorn"},
         "rest": [1, 2.5, None, True, "silkie"],
     }
-    with pytest.raises(TypeError, match="a Python set has no data form"):
-        ilk.to_json([{1}])
+    for value in ([{1}], {frozenset(): 1}):
+        with pytest.raises(TypeError, match="set has no data form"):
+            ilk.to_json(value)
     with pytest.raises(ValueError, match="64 bits"):
         ilk.to_json(2**64)
 
@@ -55,6 +56,14 @@ def test_wrong_arguments_are_type_errors(farm):
     for cls, text in ((dict, "{}"), (farm.Hen(), "{}"), (farm.Hen, 5), (ilk.Object, "{}")):
         with pytest.raises(TypeError):
             ilk.from_json(cls, text)
+    with pytest.raises(TypeError, match="or a list of one"):
+        ilk.from_json(dict[str, farm.Hen], "{}")
+
+
+def test_an_exception_from_a_class_has_a_note_of_the_place(farm):
+    with pytest.raises(ValueError, match="too many") as caught:
+        ilk.from_json(list[farm.Dozen], "[6, 13]")
+    assert "line 1, column 5, at /1" in caught.value.__notes__[0]
 
 
 def test_objects_with_a_data_form_pickle(farm):
@@ -121,5 +130,5 @@ def test_fields_that_are_ilk_strings_and_collections_are_set_and_stored(farm):
         assert ilk.to_json(db.query(farm.Label, "SELECT * FROM labels")[0]) == text
     with pytest.raises(TypeError, match=r"expected ilk::Array"):
         label.items = 1
-    with pytest.raises(ilk.FormatError, match="/title: expected ilk::String, got null"):
+    with pytest.raises(ilk.FormatError, match="/title: expected a string for ilk::String, got null"):
         ilk.from_json(farm.Label, '{"title": null}')
