@@ -137,5 +137,29 @@ JSON_ROWS(small, Twitter, twitter_of(0))
 JSON_ROWS(large, Twitter, twitter_of(3200))
 JSON_ROWS(reversed, Twitter, reversed(file("twitter")))
 
+/// A tenth of `large`.
+Document<corpus::Twitter>& tenth() {
+  static Document<corpus::Twitter> document(twitter_of(320));
+  return document;
+}
+
+/// The clock stops while the last value is destroyed, which is the work of its own destructor and of `free`.
+void only_read(benchmark::State& state, const Document<corpus::Twitter>& document) {
+  ilk::Value value;
+  for (auto _ : state) {
+    state.PauseTiming();
+    value = {};
+    state.ResumeTiming();
+    value = ilk::json::read(ilk::type_of<corpus::Twitter>(), document.text).value();
+  }
+  state.counters["items"] = static_cast<double>(document.text.size());
+  if (!document.is_right(value)) state.SkipWithError("wrong result");
+}
+
+BENCH(read_growth, ilk) { only_read(state, large()); }
+BENCH(read_growth, small) { only_read(state, tenth()); }
+BENCH(write_growth, ilk) { write_with_ilk(state, large()); }
+BENCH(write_growth, small) { write_with_ilk(state, tenth()); }
+
 }  // namespace
 }  // namespace bench
