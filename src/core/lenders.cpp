@@ -35,16 +35,22 @@ class Lenders {
   void add(Raw value, bool expires) {
     const Object* owner = Heap::owner_of(value);
     must_copy_ |= expires && !owner;
-    for_each_owner(owner, [&](const Object& each) { add(each); });
+    add_if(owner, [](const Object&) { return true; });
   }
 
-  /// `owner` is no list: lists are flattened, so that feeding results back into calls builds no chain.
-  void add(const Object& owner) {
-    if (!first_) {
-      first_ = &owner;
-    } else if (first_ != &owner && std::ranges::find(more_, &owner, &Ref<const Object>::get) == more_.end()) {
-      more_.emplace_back(owner);
-    }
+  /// Lists are flattened, so that feeding results back into calls builds no chain. No list has an object twice.
+  template <class IsNeeded>
+  void add_if(const Object* owner, IsNeeded is_needed) {
+    const std::size_t earlier = more_.size();
+    for_each_owner(owner, [&](const Object& each) {
+      const auto others = std::span(more_).first(earlier);
+      if (first_ == &each || std::ranges::count(others, &each, &Ref<const Object>::get) != 0 || !is_needed(each)) return;
+      if (first_) {
+        more_.emplace_back(each);
+      } else {
+        first_ = &each;
+      }
+    });
   }
 
   /// Notes the same of a result that will not be copied: an expiring `value` is moved to where it can be kept. That
@@ -128,9 +134,9 @@ class HandleLenders {
   /// An object that owns nothing is kept only for its own bytes. So `node = node.next()` lets go of each node, and
   /// keeps their document.
   void add(const Object& owner, bool is_suspect) {
-    for_each_owner(&owner, [&](const Object& each) {
+    lenders_.add_if(&owner, [&](const Object& each) {
       const bool owns_memory = Heap::holder(each) || each.type().lifecycle().destroy;
-      if ((is_suspect && owns_memory) || points_into(word(Heap::address(each)), each.type().size())) lenders_.add(each);
+      return (is_suspect && owns_memory) || points_into(word(Heap::address(each)), each.type().size());
     });
   }
 
@@ -215,7 +221,7 @@ Raw lend_handle(Raw result, const CallSite& site) {
       const bool is_suspect = may_own(value.type(), result.type(), !has_object) || may_be_handle(value.type());
       lenders.add(value.raw(), value.raw().tag & Raw::movable, is_suspect);
     }
-    for (const Raw value : temporaries_of(site)) lenders.add(value, true, true);
+    for (const Raw value : temporaries_of(site)) lenders.add(value, true, may_own(value.type(), result.type(), true));
   }
   return lenders.finish();
 }
