@@ -1,6 +1,8 @@
 // Choosing a route, and what all routes share: binding the result to a value or a reference.
 #include "core/convert.hpp"
 
+#include <algorithm>
+
 #include "core/binary.hpp"
 #include "core/immortal.hpp"
 #include "core/lenders.hpp"
@@ -110,11 +112,16 @@ bool would_dangle(const Type& type, Raw from) {
   const Type& source = from.type();
   if (source == type_of<std::nullptr_t>() || type.kind() == Kind::func) return false;
   if (type.kind() == Kind::optional || type.kind() == Kind::variant) {
-    if (source == type || is_wrapper(source)) return false;
+    const auto may_dangle = [](const PassedType& part) { return part.type->is_borrowing() || is_wrapper(*part.type); };
+    if (is_wrapper(source) || std::ranges::none_of(structure_of(type).parts, may_dangle)) return false;
     const Route route = find_route(from, {&type, Passing::value});
     return would_dangle(*structure_of(type).parts[route.alternative].type, from);
   }
   return type.is_borrowing() && (type.kind() == Kind::string || (!source.is_borrowing() && (from.tag & Raw::movable)));
+}
+
+bool are_builtin_numbers(const Type& a, const Type& b) {
+  return plain_builtin(a) > ILK_BUILTIN_BOOL && plain_builtin(b) > ILK_BUILTIN_BOOL;
 }
 
 }  // namespace
@@ -176,6 +183,13 @@ Raw explain(const Route& route, Raw from) {
 }
 
 Raw convert_to_store(Raw from, const Type& to, Temporaries& temporaries) {
+  // The commonest cases would spend most of their time on choosing a route.
+  if (from.type() == to && !to.is_borrowing()) {
+    const Raw place = place_of(from);
+    return place.failed() || !to.is_scalar() ? place : Raw::of(to, Raw::immediate, load_scalar(place));
+  }
+  if (are_builtin_numbers(from.type(), to)) return to_builtin_number(from, to, temporaries);
+
   const Route route = find_route(from, {&to, to.is_scalar() ? Passing::value : Passing::const_reference});
   if (!route) return explain(route, from);
   const auto refuse = [&] {
@@ -190,9 +204,11 @@ Raw convert_to_store(Raw from, const Type& to, Temporaries& temporaries) {
 
 Raw convert(Raw value, const Type& type, Passing passing, bool borrowed) noexcept {
   return guarded([&] {
+    Temporaries temporaries;
+    if (passing == Passing::value && are_builtin_numbers(value.type(), type))
+      return to_builtin_number(value, type, temporaries);
     const Route route = find_route(value, {&type, passing});
     if (!route) return explain(route, value);
-    Temporaries temporaries;
     const Raw result = follow(route, value, temporaries);
     if (result.failed()) return result;
     const std::span<const Raw> made = temporaries.values();

@@ -102,6 +102,8 @@ Raw convert_to_store(Raw from, const Type& to, Temporaries& temporaries);
 
 // The families of routes, which find_route chooses among by the target's kind.
 Route route_to_number(Raw from, const Type& to);
+/// Takes the step of that route from one built-in number to another, with no need to rank it.
+Raw to_builtin_number(Raw from, const Type& to, Temporaries& temporaries);
 Route route_to_enum(Raw from, const Type& to);
 Route route_to_text(Raw from, const Type& to);
 Route route_to_pointer(Raw from, const Type& to);

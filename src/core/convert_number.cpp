@@ -113,6 +113,11 @@ Route::Step step_to_real_number(Kind kind) {
   return kind == Kind::float32 ? to_real<float> : kind == Kind::float64 ? to_real<double> : to_integer;
 }
 
+Route::Step step_between(Kind from, Kind to) {
+  const Route::Step widening = step_to_widen(from, to);
+  return widening ? widening : step_to_real_number(to);
+}
+
 /// Converts the double `number` as the route to a real number would.
 Raw finish_from(double number, const Route& route, Temporaries& temporaries) {
   return step_to_real_number(route.target.type->kind())(route, argument(double{number}).raw(), temporaries);
@@ -267,8 +272,7 @@ Route route_to_number(Raw from, const Type& to) {
                ? Route{.step = rescale, .rank = {Rank::extension}}
                : Route{};
   }
-  Route route{.step = step_to_widen(type.kind(), to.kind())};
-  if (!route) route.step = step_to_real_number(to.kind());
+  Route route{.step = step_between(type.kind(), to.kind())};
   if (!plain_builtin(to) || !plain_builtin(underlying(type))) {
     route.rank = {Rank::extension, static_cast<std::uint8_t>(type.kind() == to.kind() ? 1 : 2)};
   } else if (from.tag & Raw::untyped) {
@@ -279,6 +283,10 @@ Route route_to_number(Raw from, const Type& to) {
     route.rank.tier = to == promoted(type) ? Rank::promotion : Rank::conversion;
   }
   return route;
+}
+
+Raw to_builtin_number(Raw from, const Type& to, Temporaries& temporaries) {
+  return step_between(from.type().kind(), to.kind())({.target = {&to, Passing::value}}, from, temporaries);
 }
 
 Route route_to_enum(Raw from, const Type&) {

@@ -48,6 +48,27 @@ Result<const Type&> signature_of_overload(const Overload& overload) {
   return func_of(parameters, results);
 }
 
+/// Only the signatures that are wanted are composed, as those last for ever.
+template <class IsWanted>
+Result<std::vector<MethodInfo>> methods_where(const Type& type, IsWanted is_wanted) {
+  std::vector<MethodInfo> methods;
+  const MethodSet set(type);
+  for (const Selection& each : set.methods) {
+    if (!is_wanted(each.name)) continue;
+    if (each.method) {
+      methods.push_back({each.name, each.method->type, each.owner});
+      continue;
+    }
+    for (const Overload* overload : each.member->overloads()) {
+      if (!set.includes(*overload)) continue;
+      const Result<const Type&> signature = signature_of_overload(*overload);
+      if (!signature) return signature.error();
+      methods.push_back({each.name, &*signature, each.owner});
+    }
+  }
+  return methods;
+}
+
 /// Reads the quoted text at the start of `tag`, and leaves what follows it.
 std::optional<std::string> take_quoted(std::string_view& tag) {
   std::string text;
@@ -224,31 +245,15 @@ Result<std::vector<StructField>> visible_fields(const Type& type) noexcept {
 }
 
 Result<std::vector<MethodInfo>> method_set(const Type& type) noexcept {
-  return guarded([&]() -> Result<std::vector<MethodInfo>> {
-    std::vector<MethodInfo> methods;
-    const detail::MethodSet set(type);
-    for (const detail::Selection& each : set.methods) {
-      if (each.method) {
-        methods.push_back({each.name, each.method->type, each.owner});
-        continue;
-      }
-      for (const Overload* overload : each.member->overloads()) {
-        if (!set.includes(*overload)) continue;
-        const Result<const Type&> signature = detail::signature_of_overload(*overload);
-        if (!signature) return signature.error();
-        methods.push_back({each.name, &*signature, each.owner});
-      }
-    }
-    return methods;
-  });
+  return guarded([&] { return detail::methods_where(type, [](std::string_view) { return true; }); });
 }
 
 Result<MethodInfo> method_by_name(const Type& type, std::string_view name) noexcept {
   return guarded([&]() -> Result<MethodInfo> {
-    const Result<std::vector<MethodInfo>> methods = method_set(type);
+    const Result<std::vector<MethodInfo>> methods =
+        detail::methods_where(type, [&](std::string_view each) { return each == name; });
     if (!methods) return methods.error();
-    const auto found = std::ranges::find(*methods, name, &MethodInfo::name);
-    if (found != methods->end()) return *found;
+    if (!methods->empty()) return methods->front();
     return detail::rejection(ErrorKind::no_such_member, {type, " has no method ", in_quotes(name)});
   });
 }
