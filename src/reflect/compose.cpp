@@ -1,13 +1,11 @@
-// Checking, interning and naming composed types.
+// Checking, interning and spelling the composed types that have no names.
 #include <algorithm>
 #include <unordered_set>
 
 #include <ilk/reflect/queries.hpp>
 #include <ilk/reflect/relations.hpp>
 
-#include "core/function.hpp"
 #include "core/immortal.hpp"
-#include "core/registry.hpp"
 #include "reflect/composed.hpp"
 
 namespace ilk {
@@ -22,8 +20,6 @@ struct Interned {
 };
 
 std::string spelled(const Type& type) { return std::string(type.name()); }
-
-std::size_t depth_of(const Type& type) { return composed_of(type) ? composed_of(type)->depth : 0; }
 
 std::size_t round_up(std::size_t size, std::size_t align) { return (size + align - 1) / align * align; }
 
@@ -42,21 +38,6 @@ struct Completion {
   const IlkLifecycle* lifecycle;
   const void* operations = nullptr;
 };
-
-Composed& make_composed(const Type& type) {
-  Composed& composed = *::new (immortal_memory().allocate(sizeof(Composed), alignof(Composed))) Composed;
-  composed.route_to = route_to_composed;
-  TypeState::of(type).slots = &composed;
-  return composed;
-}
-
-void publish(const Type& type, Composed& composed, const Structure& structure, const IlkLifecycle* lifecycle) {
-  if (structure.kind == Kind::func && (structure.flags & ILK_SHAPE_COUNTED)) composed.call = call_composed_func;
-  if (structure.kind == Kind::chan) add_channel_slots(composed);
-  TypeState::add_description(type, composed);
-  TypeState::offer(type, lifecycle);
-  TypeState::define(type, structure);
-}
 
 /// The type that `recipe` stands for. If it is new, `complete(Composed&)` runs under the lock.
 template <class Complete>
@@ -96,13 +77,6 @@ Result<const Type&> intern(const Recipe& recipe, Complete complete) {
   return type;
 }
 
-/// Fails unless values of `type` can lie inside another's.
-Raw check_complete(const Type& type) {
-  if (composed_of(type) && type.size() == 0)
-    return fail(ErrorKind::unsupported, {type, " is not defined yet, so only a reference to it can be used"});
-  return check_constructible(type);
-}
-
 Error too_large() {
   return rejection(ErrorKind::out_of_range, {"the type would be larger than ", max_composed_size, " bytes"});
 }
@@ -112,11 +86,6 @@ Raw take_name(std::string_view name, std::unordered_set<std::string_view>& taken
   if (name.empty() || name.find_first_of(std::string_view(".[\0", 3)) != std::string_view::npos)
     return fail(ErrorKind::syntax, {"expected a name with no dot or bracket, got ", in_quotes(name)});
   return taken.insert(name).second ? done() : fail(ErrorKind::ambiguous, {in_quotes(name), " is declared twice"});
-}
-
-Raw take_method(std::string_view name, const Type& type, std::unordered_set<std::string_view>& taken) {
-  if (is_counted(type, Kind::func)) return take_name(name, taken);
-  return fail(ErrorKind::wrong_type, {"method ", in_quotes(name), ": expected a type from func_of, got ", type});
 }
 
 std::string label(std::string_view text) { return std::to_string(text.size()) + '=' + std::string(text); }
@@ -214,73 +183,36 @@ Result<const Type&> compose_func(const std::vector<const Type*>& parameters, con
   });
 }
 
-Result<const Type&> declare_named(std::string_view name) {
-  if (name.empty() || name.find('\0') != std::string_view::npos)
-    return rejection(ErrorKind::syntax, {"expected the name of a type, got ", in_quotes(name)});
-  if (const Type* known = find_type(name); known && !composed_of(*known))
-    return rejection(ErrorKind::ambiguous, {in_quotes(name), " is the name of a compiled type"});
-  const auto lock = lock_registry();
-  const Type& type = TypeState::make();
-  make_composed(type).is_named = true;
-  TypeState::of(type).name = copy_text(name).data();
-  return type;
-}
-
-Raw check_underlying(const Type& type) {
-  // These are what they are by their identity, and not by a structure that another type could have too.
-  const bool is_special = (!composed_of(type) && (TypeState::of(type).slots != &no_slots || !type.is_immortal())) ||
-                          type == type_of<std::nullptr_t>() || (type.kind() == Kind::string && type.is_borrowing());
-  return is_special ? fail(ErrorKind::unsupported, {type, " cannot be given another name"}) : check_complete(type);
-}
-
-Raw check_methods(const Type& underlying, const std::vector<MethodDefinition>& methods) {
-  if (methods.empty()) return done();
-  if (underlying.kind() == Kind::pointer || underlying.kind() == Kind::interface)
-    return fail(ErrorKind::unsupported, {"a pointer or an interface cannot declare methods"});
-  std::unordered_set<std::string_view> taken;
-  for (const Member* member : underlying.fields()) {
-    if (member->owner() == underlying && member->kind() == MemberKind::field) taken.insert(member->name());
-  }
-  for (const MethodDefinition& method : methods) {
-    if (const Raw checked = take_method(method.name, method.type, taken); checked.failed()) return checked;
-    if (!is_callable(method.body.type()))
-      return fail(ErrorKind::wrong_type, {"the body of ", in_quotes(method.name), " cannot be called"});
-  }
-  return done();
-}
-
-/// Adding a description, even one that says nothing, makes a type work its members out again.
-struct Reminder final : Description {
-  void declare(Contents&) const override {}
-};
-
-Raw define_named(const Type& type, const Type& given, const std::vector<MethodDefinition>& methods) {
-  const auto lock = lock_registry();
-  auto* composed = const_cast<Composed*>(composed_of(type));
-  if (!composed || composed->underlying)
-    return fail(ErrorKind::wrong_type, {"expected a type from declare_type that is not defined yet"});
-  const Type& underlying = underlying_type(given);
-  if (const Raw checked = check_underlying(underlying); checked.failed()) return checked;
-  if (const Raw checked = check_methods(underlying, methods); checked.failed()) return checked;
-
-  std::vector<DeclaredMethod> declared;
-  if (composed_of(underlying)) declared = composed_of(underlying)->methods;
-  for (const MethodDefinition& method : methods)
-    declared.push_back({copy_text(method.name), &underlying_type(method.type), method.receiver, method.body});
-  std::ranges::sort(declared, {}, &DeclaredMethod::name);
-  composed->methods = std::move(declared);
-  composed->underlying = &underlying;
-  composed->depth = depth_of(underlying);
-  Structure structure = structure_of(underlying);
-  structure.kind = underlying.kind();
-  publish(type, *composed, structure, &underlying.lifecycle());
-  for (const Type* embedder : composed->embedders) TypeState::add_description(*embedder, make_immortal<Reminder>());
-  add_global_name(type.name(), type, "a run-time definition");
-  add_described(type);
-  return done();
-}
-
 }  // namespace
+
+std::size_t depth_of(const Type& type) { return composed_of(type) ? composed_of(type)->depth : 0; }
+
+Composed& make_composed(const Type& type) {
+  Composed& composed = *::new (immortal_memory().allocate(sizeof(Composed), alignof(Composed))) Composed;
+  composed.route_to = route_to_composed;
+  TypeState::of(type).slots = &composed;
+  return composed;
+}
+
+void publish(const Type& type, Composed& composed, const Structure& structure, const IlkLifecycle* lifecycle) {
+  if (structure.kind == Kind::func && (structure.flags & ILK_SHAPE_COUNTED)) composed.call = call_composed_func;
+  if (structure.kind == Kind::chan) add_channel_slots(composed);
+  TypeState::add_description(type, composed);
+  TypeState::offer(type, lifecycle);
+  TypeState::define(type, structure);
+}
+
+Raw check_complete(const Type& type) {
+  if (composed_of(type) && type.size() == 0)
+    return fail(ErrorKind::unsupported, {type, " is not defined yet, so only a reference to it can be used"});
+  return check_constructible(type);
+}
+
+Raw take_method(std::string_view name, const Type& type, std::unordered_set<std::string_view>& taken) {
+  if (is_counted(type, Kind::func)) return take_name(name, taken);
+  return fail(ErrorKind::wrong_type, {"method ", in_quotes(name), ": expected a type from func_of, got ", type});
+}
+
 }  // namespace detail
 
 using detail::Completion;
@@ -353,28 +285,6 @@ Result<const Type&> struct_of(const std::vector<FieldSpec>& fields) noexcept {
 
 Result<const Type&> interface_of(const std::vector<MethodSpec>& methods) noexcept {
   return guarded([&] { return detail::compose_interface(methods); });
-}
-
-Result<const Type&> declare_type(std::string_view name) noexcept {
-  return guarded([&] { return detail::declare_named(name); });
-}
-
-Result<void> define_type(const Type& declared, const Type& underlying,
-                         const std::vector<MethodDefinition>& methods) noexcept {
-  return Result<void>::adopt(guarded([&] {
-    const detail::Raw defined = detail::define_named(declared, underlying, methods);
-    if (!defined.failed()) return defined;
-    return detail::within(defined, {"cannot define ", declared, ": "});
-  }));
-}
-
-Result<const Type&> named_type(std::string_view name, const Type& underlying,
-                               const std::vector<MethodDefinition>& methods) noexcept {
-  const Result<const Type&> declared = declare_type(name);
-  if (!declared) return declared.error();
-  const Result<void> defined = define_type(*declared, underlying, methods);
-  if (!defined) return defined.error();
-  return *declared;
 }
 
 }  // namespace ilk

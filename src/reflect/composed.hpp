@@ -1,6 +1,8 @@
 // What the library knows of a composed type, and the parts that give its values their behaviour.
 #pragma once
 
+#include <unordered_set>
+
 #include <ilk/reflect/compose.hpp>
 
 #include "core/container.hpp"
@@ -61,6 +63,18 @@ inline const Composed* composed_of(const Type& type) noexcept {
 inline bool is_counted(const Type& type, Kind kind) noexcept {
   return type.kind() == kind && has_shape(type, ILK_SHAPE_COUNTED) && composed_of(type);
 }
+
+/// How deeply composed types are nested in it.
+std::size_t depth_of(const Type& type);
+
+/// Fails unless values of `type` can lie inside another's.
+Raw check_complete(const Type& type);
+/// Checks a method, and adds its name to those that are `taken`.
+Raw take_method(std::string_view name, const Type& type, std::unordered_set<std::string_view>& taken);
+
+// These begin and finish a new type, and need the lock.
+Composed& make_composed(const Type& type);
+void publish(const Type& type, Composed& composed, const Structure& structure, const IlkLifecycle* lifecycle);
 
 /// An error for a function that returns a Result.
 [[gnu::cold]] inline Error rejection(ErrorKind kind, Pieces message) noexcept {
