@@ -60,6 +60,11 @@ class Walk {
     }
   }
 
+  /// Stores `value` in the `element` that the walk has come to. One that has no address is set through its sequence.
+  [[nodiscard]] Raw set_element(Raw element, Raw value) const {
+    return element.tag & Raw::immediate ? set_index(here(), position_, value) : assign(element, value);
+  }
+
  private:
   [[nodiscard]] Raw here() const { return {at_.raw().tag | flags_, at_.raw().payload}; }
 
@@ -67,14 +72,13 @@ class Walk {
   Raw step(OnMember on_member, OnElement on_element, OnAttribute on_attribute) {
     const std::string_view rest = path_.substr(end_);
     if (rest.starts_with('[')) {
-      std::size_t position = 0;
-      const auto [after, problem] = std::from_chars(rest.data() + 1, rest.data() + rest.size(), position);
+      const auto [after, problem] = std::from_chars(rest.data() + 1, rest.data() + rest.size(), position_);
       end_ = static_cast<std::size_t>(after - path_.data()) + 1;
       if (problem != std::errc() || end_ > path_.size() || *after != ']')
         return fail_syntax("an index such as [2]", rest);
       if (end_ < path_.size() && path_[end_] != '.' && path_[end_] != '[')
         return fail_syntax("a dot or an index", path_.substr(end_));
-      const Result<View> element = at_.index(position);
+      const Result<View> element = at_.index(position_);
       if (!element) return detach(element);
       // A composed slice shares its backing, which must outlast a borrowed element even if the slice grows.
       const bool has_backing = at_.kind() == Kind::slice && has_shape(at_.type(), ILK_SHAPE_COUNTED);
@@ -122,6 +126,7 @@ class Walk {
   std::string_view path_;
   std::uintptr_t flags_;
   std::size_t end_ = 0;
+  std::size_t position_ = 0;  // The latest index.
 };
 
 [[gnu::noinline]] Raw get_by_walking(const Type& scope, Raw self, std::string_view path) {
@@ -144,9 +149,10 @@ Raw get_in(const Type& scope, Raw self, std::string_view path) noexcept {
 Raw set_in(const Type& scope, Raw self, std::string_view path, Raw value) noexcept {
   return guarded([&] {
     if (is_for_hooks(self, path)) return hooks_of(self).set(self, path, value);
-    return Walk(scope, self, path)
+    Walk walk(scope, self, path);
+    return walk
         .run([&](const Member& member, Raw object) { return Members::slots(member).set(member, object, value); },
-             [&](Raw element, const Object*) { return assign(element, value); },
+             [&](Raw element, const Object*) { return walk.set_element(element, value); },
              [&](Raw object, std::string_view name) { return hooks_of(object).set(object, name, value); });
   });
 }

@@ -184,6 +184,9 @@ TEST_F(Kinds, APackedVectorIsReadByCopyAndWrittenByIndex) {
   EXPECT_TRUE(view.index(1)->as<bool>().value());
   EXPECT_FALSE(view.index(1)->can_addr());
   EXPECT_EQ(std::ranges::distance(view.elements().value()), 3);
+  view.set("[0]", false).value();
+  EXPECT_TRUE(fails(view.read_only().set("[1]", false), ErrorKind::read_only));
+  EXPECT_THAT(bits, ElementsAre(false, true, false));
 }
 
 TEST_F(Kinds, OnlyTheOperationThatAnAwkwardElementCannotSupportFails) {

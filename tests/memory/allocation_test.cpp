@@ -48,6 +48,7 @@ struct Probe {
   std::map<std::string, int> counts;
   std::vector<std::shared_ptr<Probe>> peers;
   Tally tally;
+  std::vector<std::string>::iterator first_tag() { return tags.begin(); }
   double scale(int times, const double& by) const { return times * by; }
   std::string join(const std::string& text, std::shared_ptr<Probe> peer) const { return text + peer->note; }
 };
@@ -61,6 +62,7 @@ ILK_MODULE(allocation, m) {
       .field<&Probe::counts>("counts")
       .field<&Probe::peers>("peers")
       .field<&Probe::tally>("tally")
+      .method<&Probe::first_tag>("first_tag")
       .method<&Probe::scale>("scale")
       .method<&Probe::join>("join", "text", "peer");
 }
@@ -154,6 +156,7 @@ TEST_F(FailedAllocation, InSet) {
 TEST_F(FailedAllocation, InACall) {
   const Value peer = make("Probe");
   fail_each([&] { return view.call("join", long_text, ilk::named("peer", peer)); });
+  fail_each([&] { return peer.call("first_tag"); });
 }
 
 TEST_F(FailedAllocation, InAFailedLookUp) {
