@@ -150,10 +150,9 @@ Raw set_in(const Type& scope, Raw self, std::string_view path, Raw value) noexce
   return guarded([&] {
     if (is_for_hooks(self, path)) return hooks_of(self).set(self, path, value);
     Walk walk(scope, self, path);
-    return walk
-        .run([&](const Member& member, Raw object) { return Members::slots(member).set(member, object, value); },
-             [&](Raw element, const Object*) { return walk.set_element(element, value); },
-             [&](Raw object, std::string_view name) { return hooks_of(object).set(object, name, value); });
+    return walk.run([&](const Member& member, Raw object) { return Members::slots(member).set(member, object, value); },
+                    [&](Raw element, const Object*) { return walk.set_element(element, value); },
+                    [&](Raw object, std::string_view name) { return hooks_of(object).set(object, name, value); });
   });
 }
 

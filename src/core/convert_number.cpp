@@ -39,7 +39,9 @@ double real_at(Raw place) {
 
 /// A long double holds every 64-bit integer and every double exactly.
 long double number_at(Raw place) {
-  return is_floating(place.type().kind()) ? real_at(place) : static_cast<long double>(integer_at(place));
+  if (is_floating(place.type().kind())) return real_at(place);
+  if (is_signed(place.type())) return static_cast<std::int64_t>(widened(place));
+  return widened(place);
 }
 
 std::string text_of(Integer integer) {

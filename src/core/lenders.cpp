@@ -44,7 +44,8 @@ class Lenders {
     const std::size_t earlier = more_.size();
     for_each_owner(owner, [&](const Object& each) {
       const auto others = std::span(more_).first(earlier);
-      if (first_ == &each || std::ranges::count(others, &each, &Ref<const Object>::get) != 0 || !is_needed(each)) return;
+      if (first_ == &each || std::ranges::count(others, &each, &Ref<const Object>::get) != 0 || !is_needed(each))
+        return;
       if (first_) {
         more_.emplace_back(each);
       } else {
