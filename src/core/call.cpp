@@ -2,6 +2,7 @@
 #include "core/call.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <memory>
 
 #include "core/immortal.hpp"
@@ -156,8 +157,8 @@ void offer_as_quick(const Function& function, CallPlan& plan, Raw self, const Ar
     if (!from.type().is_immortal() || (binding.mode >= Mode::follow && !is_fixed_base && !is_number)) return;
     quick.arguments[position] = {
         from.tag & ~QuickCall::ignored, is_fixed_base ? static_cast<std::int32_t>(base->offset) : 0,
-        static_cast<std::uint8_t>(binding.mode == Mode::load ? from.type().size() : 0), is_number};
-    quick.converts |= is_number;
+        static_cast<std::uint8_t>(binding.mode == Mode::load ? from.type().size() : 0)};
+    if (is_number) quick.converted |= 1U << position;
   }
   const CallPlan* latest = function.latest_quick_plan.load(std::memory_order_relaxed);
   quick.next = latest && latest->version == plan.version ? &latest->quick : nullptr;
@@ -191,12 +192,12 @@ void offer_as_quick(const Function& function, CallPlan& plan, Raw self, const Ar
 [[gnu::always_inline]] inline bool convert_numbers(const QuickCall& quick, std::span<const View> values,
                                                    IlkWord* words) noexcept {
   Temporaries unused;
-  for (std::size_t position = 0; position < values.size(); ++position) {
-    if (!quick.arguments[position].converts) continue;
+  for (unsigned left = quick.converted; left != 0; left &= left - 1) {
+    const auto position = static_cast<std::size_t>(std::countr_zero(left));
     const Route& route = quick.plan->bindings[position].route;
-    const Value converted = Value::adopt(guarded([&] { return route.step(route, values[position].raw(), unused); }));
-    if (converted.raw().failed()) return false;
-    words[position] = converted.raw().payload;
+    const Raw number = guarded([&] { return route.step(route, values[position].raw(), unused); });
+    if (!ILK_LIKELY(!number.failed())) return number.object()->release(), false;
+    words[position] = number.payload;
   }
   return true;
 }
@@ -213,7 +214,7 @@ void offer_as_quick(const Function& function, CallPlan& plan, Raw self, const Ar
 /// The rest of a quick call that needs more than its thunk. It is apart so that the others keep all in registers.
 [[gnu::noinline]] Raw finish_quickly(const Member& member, Raw self, const Arguments& arguments, const QuickCall& quick,
                                      IlkWord* words) noexcept {
-  if (quick.converts && !convert_numbers(quick, arguments.values, words))
+  if (quick.converted && !convert_numbers(quick, arguments.values, words))
     return Members::slots(member).call(member, self, arguments);
   const bool is_static = MemberAccess::shortcut(member).is_static;
   void* const base = is_static ? nullptr : Members::upcast(member)(static_cast<char*>(View(self).address()));
@@ -292,7 +293,7 @@ Raw call_member(const Member& member, Raw self, const Arguments& arguments) noex
       if (!ILK_LIKELY(quick->receiver_flags == receiver_flags) || !pass_quickly(*quick, arguments.values, words))
         continue;
       const Upcast& upcast = Members::upcast(member);
-      if (!ILK_LIKELY(quick->word_result) || !ILK_LIKELY(!quick->converts) || !ILK_LIKELY(!upcast.virtual_root))
+      if (!ILK_LIKELY(quick->word_result) || !ILK_LIKELY(!quick->converted) || !ILK_LIKELY(!upcast.virtual_root))
         return finish_quickly(member, self, arguments, *quick, words);
       return run_for_word(*quick, object ? upcast(object) : nullptr, words);
     }

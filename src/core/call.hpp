@@ -26,7 +26,6 @@ struct QuickCall {
     std::uintptr_t tag;
     std::int32_t offset;     // Of the base that is passed.
     std::uint8_t load_size;  // Of a scalar that is passed by value; else 0.
-    bool converts;           // From one number type to another.
   };
 
   const CallPlan* plan;
@@ -36,7 +35,7 @@ struct QuickCall {
   std::uint32_t version;
   std::uint8_t receiver_flags;
   std::uint8_t count;
-  bool converts;  // Any of its arguments.
+  std::uint8_t converted;  // A bit for each argument that goes from one type of number to another.
   Argument arguments[max_arguments];
 };
 
