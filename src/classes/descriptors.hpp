@@ -121,8 +121,9 @@ Raw with_first(Raw first, const Arguments& rest, Use use) {
 }
 
 /// The same failure, or `done` in place of a result that nobody wants.
-inline Raw discard(Raw result) noexcept {
-  if (result.failed()) return result;
+[[gnu::always_inline]] inline Raw discard(Raw result) noexcept {
+  if (result.failed()) [[unlikely]]
+    return result;
   if (result.tag & Raw::counted) result.object()->release();
   return done();
 }
