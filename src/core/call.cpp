@@ -155,9 +155,9 @@ void offer_as_quick(const Function& function, CallPlan& plan, Raw self, const Ar
                            binding.route.target.passing == Passing::value &&
                            plain_builtin(*binding.route.target.type) && plain_builtin(from.type());
     if (!from.type().is_immortal() || (binding.mode >= Mode::follow && !is_fixed_base && !is_number)) return;
-    quick.arguments[position] = {
-        from.tag & ~QuickCall::ignored, is_fixed_base ? static_cast<std::int32_t>(base->offset) : 0,
-        static_cast<std::uint8_t>(binding.mode == Mode::load ? from.type().size() : 0)};
+    quick.arguments[position] = {from.tag & ~QuickCall::ignored,
+                                 is_fixed_base ? static_cast<std::int32_t>(base->offset) : 0,
+                                 static_cast<std::uint8_t>(binding.mode == Mode::load ? from.type().size() : 0)};
     if (is_number) quick.converted |= 1U << position;
   }
   const CallPlan* latest = function.latest_quick_plan.load(std::memory_order_relaxed);
