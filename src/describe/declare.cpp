@@ -3,15 +3,11 @@
 
 #include "core/bits.hpp"
 #include "core/convert.hpp"
+#include "describe/notes.hpp"
 #include "describe/recording.hpp"
 
 namespace ilk::detail {
 namespace {
-
-View typed_value(const Record& record) {
-  const Type& type = resolve(record.use());
-  return View(Raw::of(type, type.is_scalar() ? Raw::immediate : Raw::read_only, record.value));
-}
 
 bool is_same_function(const Overload& a, const Overload& b) {
   const auto type = [](const Parameter& parameter) { return PassedType(parameter); };
@@ -243,59 +239,13 @@ class Declarer {
     if (!noted) return;
     if (*noted == &no_metadata()) *noted = &contents_.notes.emplace_back();
     auto& metadata = const_cast<Metadata&>(**noted);
-    switch (record.kind()) {
-      case ILK_NOTE_DOC:
-        metadata.doc = record.text();
-        break;
-      case ILK_NOTE_RENAME:
-        metadata.rename = record.text();
-        break;
-      case ILK_NOTE_FORMER_NAME:
-        if (std::ranges::count(metadata.former_names, record.text()) == 0)
-          metadata.former_names.push_back(record.text());
-        break;
-      case ILK_NOTE_SKIP:
-        metadata.skip = true;
-        break;
-      case ILK_NOTE_SKIP_HIDDEN:
-        metadata.skip_hidden = true;
-        break;
-      case ILK_NOTE_HIDDEN_STATE:
-        contents_.has_hidden_state = true;
-        break;
-      case ILK_NOTE_BORROWED:
-        metadata.borrowed = true;
-        break;
-      case ILK_NOTE_REQUIRED:
-        metadata.required = true;
-        break;
-      case ILK_NOTE_OMIT_EMPTY:
-        metadata.omit_empty = true;
-        break;
-      case ILK_NOTE_READ_ONLY:
-        metadata.read_only = true;
-        break;
-      case ILK_NOTE_MINIMUM:
-        metadata.minimum = typed_value(record);
-        break;
-      case ILK_NOTE_MAXIMUM:
-        metadata.maximum = typed_value(record);
-        break;
-      case ILK_NOTE_ADOPTS:
-        metadata.adopts = true;
-        break;
-      case ILK_NOTE_LENGTH_OF:
-        metadata.length_of.push_back(record.text());
-        break;
-      case ILK_NOTE_OWNED:
-        metadata.owned = true;
-        break;
-      case ILK_NOTE_DEFAULT:
-        if (parameter_) parameter_->has_default = true, parameter_->default_value = typed_value(record);
-        break;
-      default:
-        add_custom(metadata, record);
+    if (record.kind() == ILK_NOTE_CUSTOM) return add_custom(metadata, record);
+    if (record.kind() == ILK_NOTE_HIDDEN_STATE) contents_.has_hidden_state = true;
+    if (record.kind() == ILK_NOTE_DEFAULT && parameter_) {
+      parameter_->has_default = true;
+      parameter_->default_value = typed_value(record);
     }
+    write_note(record, metadata);
   }
 
   /// Even a scalar is viewed where it lies, in its record, so that `Metadata::find` can give its address. A second

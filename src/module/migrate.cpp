@@ -28,16 +28,6 @@ bool refers_to_old_code(Raw place, std::size_t count) {
 }
 
 bool is_choice(const Type& type) { return type.kind() == Kind::optional || type.kind() == Kind::variant; }
-bool is_borrowed_data(const Type& type) { return type.is_borrowing() && type.kind() != Kind::func; }
-
-/// The standard classes that have no description, and are raw pointers in all but name.
-bool is_disguised_pointer(const Type& type) {
-  const std::size_t arguments = type.kind() == Kind::opaque ? type.name().find('<') : std::string_view::npos;
-  if (arguments == std::string_view::npos) return false;
-  const std::string_view name = type.name().substr(0, arguments);
-  return name == "std::reference_wrapper" ||
-         ((name.starts_with("std::") || name.starts_with("__gnu_cxx::")) && name.ends_with("iterator"));
-}
 
 [[noreturn]] void refuse_change(const Type& to, const Type& from) {
   throw Error::adopt(fail(ErrorKind::wrong_type, {"expected ", to, ", got ", from}));

@@ -14,7 +14,8 @@ using Modules = std::vector<std::unique_ptr<ModuleState>>;
 
 const ModuleState* find_loaded(const IlkModulePart* first_part) {
   const auto lock = lock_registry();
-  const auto found = std::ranges::find(global<Modules>(), first_part, &ModuleState::first_part);
+  const auto is_it = [&](const auto& state) { return state->is_loaded && state->first_part == first_part; };
+  const auto found = std::ranges::find_if(global<Modules>(), is_it);
   return found == global<Modules>().end() ? nullptr : found->get();
 }
 
@@ -25,10 +26,8 @@ Result<Module> load_parts(std::span<const IlkModulePart> parts, std::string_view
   const auto lock = lock_registry();
   if (const ModuleState* loaded = find_loaded(parts.data())) return Module(*loaded);
   ModuleState& state = keep_module(std::move(recorded));
-  if (const Result<void> committed = guarded([&] { return state.recording.commit(state.origin); }); !committed) {
-    state.first_part = nullptr;  // Types may already refer to it, so it stays; but the next load starts afresh.
-    return committed.error();
-  }
+  if (const Result<void> committed = state.recording.commit(state.origin); !committed) return committed.error();
+  state.is_loaded = true;
   return Module(state);
 }
 
@@ -106,7 +105,9 @@ std::vector<Skipped> Module::skipped() const {
 std::vector<Module> modules() {
   const auto lock = detail::lock_registry();
   std::vector<Module> all;
-  for (const auto& state : detail::global<detail::Modules>()) all.emplace_back(*state);
+  for (const auto& state : detail::global<detail::Modules>()) {
+    if (state->is_loaded) all.emplace_back(*state);
+  }
   return all;
 }
 

@@ -18,6 +18,14 @@ IlkWord address_after_move(Raw target, Raw source, IlkWord address, const Type& 
 
 }  // namespace
 
+bool is_disguised_pointer(const Type& type) {
+  const std::size_t arguments = type.kind() == Kind::opaque ? type.name().find('<') : std::string_view::npos;
+  if (arguments == std::string_view::npos) return false;
+  const std::string_view name = type.name().substr(0, arguments);
+  return name == "std::reference_wrapper" ||
+         ((name.starts_with("std::") || name.starts_with("__gnu_cxx::")) && name.ends_with("iterator"));
+}
+
 IlkWord borrowed_address(Raw place) {
   return place.type().is_scalar() ? load_scalar(place) : length_of(place) == 0 ? 0 : viewed_by(place).address;
 }

@@ -7,6 +7,11 @@
 
 namespace ilk::detail {
 
+inline bool is_borrowed_data(const Type& type) { return type.is_borrowing() && type.kind() != Kind::func; }
+
+/// The standard classes that have no description, and are raw pointers in all but name.
+bool is_disguised_pointer(const Type& type);
+
 /// Where a raw pointer, a C string or a view points; 0 if to nothing.
 IlkWord borrowed_address(Raw place);
 

@@ -42,6 +42,7 @@ Result<Module> put_in_service(Binary& binary, const Snapshot& snapshot, std::str
   const Recording* previous = lineage.generations.empty() ? nullptr : &lineage.generations.back()->recording;
   const Result<void> committed = state.recording.commit(state.origin, &binary, previous);
   if (!committed) return lineage.refusal.emplace(committed.error());
+  state.is_loaded = true;
   lineage.generations.push_back(&state);
   return Module(state);
 }

@@ -31,11 +31,12 @@ Raw match_enum(const Type& type, Raw old) {
   IlkWord covered = 0, flags = 0;
   for (const Enumerator& each : old.type().enumerators()) {
     const IlkWord bits = bits_of(old.type(), each.value);
-    if (bits & ~value) continue;
+    const bool is_its_flag = std::has_single_bit(bits) && (bits & value);
+    if (bits != value && !is_its_flag) continue;
     const Enumerator* successor = find_successor(type, each);
     if (bits == value && successor) return Raw::of(type, Raw::immediate, bits_of(type, successor->value));
     if (bits == value) gone = &each;
-    if (!std::has_single_bit(bits)) continue;
+    if (!is_its_flag) continue;
     covered |= bits;
     if (successor) flags |= bits_of(type, successor->value);
     if (!successor) gone_flag = &each;

@@ -20,6 +20,7 @@ struct ModuleState {
   std::string path;
   std::string origin;  // How messages name it.
   Recording recording;
+  bool is_loaded = false;  // One that failed to load is kept too, as types may already refer to it. Needs the lock.
 
   // These are for a reloadable module.
   Binary* binary = nullptr;

@@ -97,6 +97,16 @@ struct Herd : std::vector<std::unique_ptr<int>> {
   Herd(const Herd& other) : vector(other.size()) {}
 };
 
+struct Tenant {
+  virtual ~Tenant() = default;
+  std::unique_ptr<std::string> name;
+  const Cart* cart = nullptr;
+};
+
+struct Owner : Tenant {
+  ~Owner() override { delete cart; }
+};
+
 template <class T>
 struct Pair {
   T sum() const { return first + second; }
@@ -242,6 +252,14 @@ TEST_F(Reflect, APrivateBaseIsHiddenStateOnlyIfItHasFields) {
   EXPECT_FALSE(type("farm::Quiet").has_hidden_state());
   EXPECT_TRUE(type("farm::Secretive").has_hidden_state());
   EXPECT_TRUE(type("farm::Secretive").bases().empty());
+}
+
+TEST_F(Reflect, OnlyADestructorThatSomeoneWroteKeepsMigrationFromSharingAPointer) {
+  farm::Owner owner;
+  farm::Tenant tenant;
+  tenant.cart = owner.cart = new farm::Cart;
+  EXPECT_EQ(ilk::migrate(ilk::View(tenant)).value().as<const farm::Tenant&>()->cart, owner.cart);
+  EXPECT_EQ(ilk::migrate(ilk::View(owner)).error().kind(), ilk::ErrorKind::lifetime);
 }
 
 TEST_F(Reflect, PrivateMembersDecideCopyingUnlessThereIsACopyConstructor) {

@@ -129,9 +129,11 @@ TEST_F(Reload, AClassThatTheHostSharesKeepsItsTypeAndGetsTheNewMethods) {
 
 TEST_F(Reload, ALayoutChangeInASharedClassIsRefused) {
   EXPECT_EQ(as<int>(module.call("forecast", Weather{5})), 5);
+  const std::vector<Module> loaded = ilk::modules();
   write("farm.so", bytes_of("farm_misfit"));
   EXPECT_TRUE(fails(ilk::reload(module), ErrorKind::bad_module, {"the layout of farm::Weather has changed"}));
   EXPECT_EQ(module.newest(), module);
+  EXPECT_EQ(ilk::modules(), loaded);
   EXPECT_EQ(ilk::find_type("farm::Hen"), module.find_type("farm::Hen"));
   install(2);
   EXPECT_EQ(as<int>(module.call("forecast", Weather{5})), 10);

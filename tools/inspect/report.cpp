@@ -44,6 +44,7 @@ Json report_metadata(const Metadata& metadata) {
   if (metadata.omit_empty) report["omit_empty"] = true;
   if (metadata.read_only) report["read_only"] = true;
   if (metadata.adopts) report["adopts"] = true;
+  if (!metadata.length_of.empty()) report["length_of"] = metadata.length_of;
   if (metadata.borrowed) report["borrowed"] = true;
   if (metadata.owned) report["owned"] = true;
   if (!metadata.minimum.is_void()) report["minimum"] = report_value(metadata.minimum);
