@@ -152,7 +152,7 @@ struct ResultOf<Result<T>> : ResultOf<T> {};
 ///
 ///     ilk::Result<int> total = ilk::as_result([&] { return a.get<int>("hp").value() + b.get<int>("hp").value(); });
 template <class Body>
-auto as_result(Body body) noexcept -> typename detail::ResultOf<decltype(body())>::Type {
+ILK_INLINE auto as_result(Body body) noexcept -> typename detail::ResultOf<decltype(body())>::Type {
   try {
     if constexpr (std::is_void_v<decltype(body())>) {
       return body(), Result<void>();

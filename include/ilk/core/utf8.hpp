@@ -38,6 +38,14 @@ constexpr std::size_t find_invalid_utf8(std::string_view text) noexcept {
   return std::string_view::npos;
 }
 
-constexpr bool is_utf8(std::string_view text) noexcept { return find_invalid_utf8(text) == std::string_view::npos; }
+constexpr bool is_utf8(std::string_view text) noexcept {
+  // Most text is ASCII. The last word overlaps the one before, so no bytes are left to take one by one.
+  if (!std::is_constant_evaluated() && text.size() >= 8) {
+    auto seen = detail::load<std::uint64_t>(text.data() + text.size() - 8);
+    for (std::size_t at = 0; at + 8 < text.size(); at += 8) seen |= detail::load<std::uint64_t>(text.data() + at);
+    if (!(seen & 0x8080808080808080)) return true;
+  }
+  return find_invalid_utf8(text) == std::string_view::npos;
+}
 
 }  // namespace ilk
