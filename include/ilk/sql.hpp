@@ -58,12 +58,16 @@ class ILK_API Rows {
 
   /// Moves to the next row, which at first is the first. False at the end.
   Result<bool> next() noexcept;
+  /// The same for a query that is to give one row. It fails as `read_one` does, unless whether there is a row is `row`.
+  Result<void> demand(bool row) noexcept;
 
   /// The row as a new value. A struct, a class or a Dict takes columns by name, and a tuple or an Array by position.
   /// Any other type takes the only column.
   Result<Value> read(const Type& type) noexcept;
   template <class T>
   Result<T> read();
+  /// One column of the row, as an `any` takes it, but that text is a std::string_view which lasts until `next`.
+  Result<Value> cell(std::size_t position) noexcept;
   /// Assigns the row to `target`. After a failure the target is as it was.
   Result<void> scan(const Handle& target) noexcept;
 
@@ -85,8 +89,6 @@ class ILK_API Rows {
   /// Stores the row in a value that has just been made.
   Result<void> fill(View blank) noexcept;
   Result<bool> fill_and_advance(View blank) noexcept;
-  /// Moves to the next row, and fails unless there is one, or unless there is none.
-  Result<void> demand(bool row) noexcept;
 
   template <class T>
   static const Type& row_type() {
@@ -145,7 +147,8 @@ class ILK_API Database {
     return create_table(table, type_of<T>(), {key.begin(), key.size()});
   }
 
-  /// Inserts a struct, an instance or a Dict, and gives the rowid.
+  /// Inserts a struct, an instance or a Dict, and gives the rowid. That is 0 if the table has none, or if it has
+  /// ignored the row.
   template <class Row>
   Result<std::int64_t> insert(std::string_view table, const Row& row) const {
     return insert_view(table, argument(row));
@@ -156,9 +159,10 @@ class ILK_API Database {
     return insert_elements(table, argument(rows));
   }
 
-  /// The same for `count` values of `type` that lie side by side.
-  Result<void> insert_array(std::string_view table, const Type& type, const void* rows,
-                            std::size_t count) const noexcept;
+  /// The same for the `count` rows that `row_at` gives, each of which need last only until the next call. After a
+  /// failure it is asked for them again, to find the one at fault.
+  Result<void> insert_each(std::string_view table, std::size_t count,
+                           const std::function<View(std::size_t)>& row_at) const noexcept;
 
   /// Gives how many rows the statement inserted, changed or deleted.
   template <class... Args>
@@ -166,10 +170,12 @@ class ILK_API Database {
     return execute_with(sql, detail::ArgumentPack<Args...>(std::forward<Args>(arguments)...));
   }
   Result<std::int64_t> execute_with(std::string_view sql, const Arguments& arguments) const noexcept;
-  /// Runs any number of statements that have no parameters, up to the first that fails.
+  /// Runs any number of statements that have no parameters, up to the first that fails. A transaction that they
+  /// began is then rolled back.
   Result<void> execute_script(std::string_view sql) const noexcept;
 
-  /// Starts a query. The arguments are copied, so they need not outlive the call.
+  /// Starts a query. The arguments are copied, so they need not outlive the call. One that also writes has done so,
+  /// and outside a transaction has committed, when this returns.
   template <class... Args>
   Result<Rows> stream(std::string_view sql, Args&&... arguments) const {
     return stream_with(sql, detail::ArgumentPack<Args...>(std::forward<Args>(arguments)...));

@@ -70,7 +70,11 @@ bool ilk_database_insert_array(IlkDatabase* database, const char* table, const I
                                size_t count, IlkError** error) {
   return succeed(error, [&] {
     if (!rows && count != 0) ilk::capi::refuse_null("the array");
-    return behind(database, "the database").insert_array(need(table, "the table"), need(type, "the type"), rows, count);
+    const ilk::Type& row_type = need(type, "the type");
+    const auto row_at = [&](std::size_t index) {
+      return ilk::View(row_type, static_cast<const char*>(rows) + index * row_type.size(), true);
+    };
+    return behind(database, "the database").insert_each(need(table, "the table"), count, row_at);
   });
 }
 

@@ -1,8 +1,6 @@
 // The entry points of a Database and a Transaction.
 #include <fmt/ranges.h>
 
-#include <ranges>
-
 #include "parameters.hpp"
 #include "query.hpp"
 #include "schema.hpp"
@@ -11,37 +9,35 @@
 namespace ilk::sql {
 namespace {
 
+std::string inserting_into(std::string_view table) { return fmt::format("cannot insert into {}: ", in_quotes(table)); }
+
 /// Finds the row that a batch failed on, by inserting them one at a time in a transaction that is never committed.
-template <class Views>
-Error blame_row(const Database& database, Session& session, std::string_view table, Views rows, const Error& failure) {
+template <class Pass>
+Error blame_row(const Database& database, Session& session, std::string_view table, Pass pass, const Error& failure) {
   const bool is_about_a_row = failure.kind() != ErrorKind::io && failure.kind() != ErrorKind::busy;
-  if (const Result<Transaction> trial = is_about_a_row ? database.begin() : failure) {
-    for (std::size_t index = 0; const View row : rows) {
-      const auto inserted = as_result([&] { session.writer(table)->insert(session.connection(), row); });
-      if (!inserted) return inserted.error().within(fmt::format("element {}: ", index), fmt::format("[{}]", index));
-      ++index;
-    }
-  }
-  return failure;
+  const Result<Transaction> trial = is_about_a_row ? database.begin() : failure;
+  if (!trial) return failure;
+  std::size_t index = 0;
+  const Result<void> inserted =
+      as_result([&] { pass([&](View row) { session.writer(table)->insert(session.connection(), row), ++index; }); });
+  return inserted ? failure : inserted.error().within(fmt::format("element {}: ", index), fmt::format("[{}]", index));
 }
 
-/// Each call of `rows` starts a new pass over them.
+/// Each call of `pass` gives all the rows to its argument.
 template <class Pass>
-Result<void> insert_each(const Database& database, Session& session, std::string_view table, Pass rows) noexcept {
-  return as_result([&] {
-    const Session::Call call(session);
-    try {
-      Transaction transaction = database.begin().value();
-      const std::shared_ptr<TableWriter> writer = session.writer(table);
-      TableWriter::Batch batch(*writer, session.connection());
-      for (const View row : rows()) batch.add(row);
-      batch.flush();
-      transaction.commit().value();
-    } catch (const Exception& failure) {
-      const Error blamed = blame_row(database, session, table, rows(), failure.error());
-      throw Exception(blamed.within(fmt::format("cannot insert into {}: ", in_quotes(table))));
-    }
-  });
+void insert_rows(const Database& database, Session& session, std::string_view table, Pass pass) {
+  const Session::Call call(session);
+  try {
+    Transaction transaction = database.begin().value();
+    const Recent<TableWriter>::Loan writer = session.writer(table);
+    TableWriter::Batch batch(*writer, session.connection());
+    pass([&](View row) { batch.add(row); });
+    batch.flush();
+    transaction.commit().value();
+  } catch (const Exception& failure) {
+    const Error blamed = blame_row(database, session, table, pass, failure.error());
+    throw Exception(blamed.within(inserting_into(table)));
+  }
 }
 
 }  // namespace
@@ -80,30 +76,36 @@ Result<std::int64_t> Database::insert_view(std::string_view table, View row) con
       const Session::Call call(*session_);
       return session_->writer(table)->insert(session_->connection(), row);
     } catch (const Exception& failure) {
-      refuse_within(failure, fmt::format("cannot insert into {}: ", in_quotes(table)));
+      refuse_within(failure, inserting_into(table));
     }
   });
 }
 
 Result<void> Database::insert_elements(std::string_view table, View rows) const noexcept {
-  return insert_each(*this, *session_, table, [&] { return rows.elements().value(); });
+  if (const Result<Elements> elements = rows.elements(); !elements)
+    return elements.error().within(inserting_into(table));
+  return as_result([&] {
+    insert_rows(*this, *session_, table, [&](auto insert) {
+      for (const View row : rows.elements().value()) insert(row);
+    });
+  });
 }
 
-Result<void> Database::insert_array(std::string_view table, const Type& type, const void* rows,
-                                    std::size_t count) const noexcept {
-  const auto row_at = [&](std::size_t index) {
-    return View(type, static_cast<const char*>(rows) + index * type.size(), true);
-  };
-  return insert_each(*this, *session_, table,
-                     [&] { return std::views::iota(std::size_t{0}, count) | std::views::transform(row_at); });
+Result<void> Database::insert_each(std::string_view table, std::size_t count,
+                                   const std::function<View(std::size_t)>& row_at) const noexcept {
+  return as_result([&] {
+    insert_rows(*this, *session_, table, [&](auto insert) {
+      for (std::size_t index = 0; index < count; ++index) insert(row_at(index));
+    });
+  });
 }
 
 Result<std::int64_t> Database::execute_with(std::string_view sql, const Arguments& arguments) const noexcept {
   return as_result([&] {
     const Session::Call call(*session_);
     Scratch scratch;
-    const std::shared_ptr<Prepared> prepared = session_->prepare(sql);
-    const std::vector<Cell> parameters = parameter_cells(*prepared, arguments, scratch);
+    const Recent<Prepared>::Loan prepared = session_->prepare(sql);
+    const std::span<const Cell> parameters = parameter_cells(*prepared, arguments, scratch);
     return session_->connection().execute(*prepared->statement, parameters);
   });
 }

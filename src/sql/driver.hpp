@@ -21,20 +21,15 @@ struct Cell {
   union {
     std::int64_t integer = 0;
     double real;
-    const char* data;
+    std::string_view bytes;
   };
-  std::size_t size = 0;
 
   static Cell of_integer(std::int64_t number) { return {.storage = Storage::integer, .integer = number}; }
   static Cell of_real(double number) { return {.storage = Storage::real, .real = number}; }
-  static Cell of_bytes(Storage storage, std::string_view bytes) {
-    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size goes with it.
-    return {.storage = storage, .data = bytes.data(), .size = bytes.size()};
-  }
+  static Cell of_bytes(Storage storage, std::string_view bytes) { return {.storage = storage, .bytes = bytes}; }
 
   [[nodiscard]] bool is_null() const { return storage == Storage::null; }
   [[nodiscard]] bool has_bytes() const { return storage >= Storage::text; }
-  [[nodiscard]] std::string_view bytes() const { return {data, size}; }
 };
 
 /// A parameter has a name, or else the position of its argument.
@@ -48,7 +43,9 @@ class Statement {
   virtual ~Statement() = default;
 
   [[nodiscard]] virtual std::span<const Placeholder> placeholders() const = 0;
-  /// Copies one cell for each placeholder, and runs up to the first row. Gives whether there is one.
+  [[nodiscard]] virtual bool gives_rows() const = 0;
+  /// Copies one cell for each placeholder, and runs up to the first row. Gives whether there is one. A statement that
+  /// writes runs to its end, so that `finish` has nothing left to do that could fail.
   virtual bool start(std::span<const Cell> parameters) = 0;
   virtual bool next() = 0;
   /// Lets go of the result and its locks.
@@ -77,20 +74,20 @@ struct TableDefinition {
 /// Inserts into certain columns of one table.
 class Inserter {
  public:
-  /// A cell that the database would store as another value.
-  struct Change {
-    std::size_t position;
-    std::string how;
-  };
-
   virtual ~Inserter() = default;
 
-  [[nodiscard]] virtual std::optional<Change> find_change(std::span<const Cell> row) const = 0;
-  /// Gives the row's id, or nothing if the schema is no longer the one that this was made for.
-  virtual std::optional<std::int64_t> insert(std::span<const Cell> row) = 0;
+  /// The position of the first cell that the database would store as another value, or else the size of the row.
+  [[nodiscard]] virtual std::size_t find_change(std::span<const Cell> row) const = 0;
+  [[nodiscard]] virtual std::string explain_change(std::span<const Cell> row, std::size_t position) const = 0;
+
+  /// False if the schema is no longer the one that this was made for.
+  [[nodiscard]] virtual bool insert(std::span<const Cell> row) = 0;
+  /// The id of the row that has just been inserted, or 0 if it got none.
+  [[nodiscard]] virtual std::int64_t last_id() const = 0;
 
   /// How many rows `insert_batch` takes, one after another. It may be 1, when there is nothing to gain.
   [[nodiscard]] virtual std::size_t batch_size() const = 0;
+  /// The bytes of the cells must be out of reach of `Options::pause`.
   virtual void insert_batch(std::span<const Cell> rows) = 0;
 };
 
@@ -102,6 +99,7 @@ class Connection {
   /// `sql` is exactly one statement.
   virtual std::unique_ptr<Statement> prepare(std::string_view sql) = 0;
   virtual std::unique_ptr<Inserter> prepare_insert(std::string_view table, std::span<const std::string> columns) = 0;
+  /// After a failure, no transaction that it began is left open.
   virtual void run_script(std::string_view sql) = 0;
   /// Runs a statement to its end, and gives how many rows it changed.
   virtual std::int64_t execute(Statement& statement, std::span<const Cell> parameters) = 0;

@@ -22,8 +22,8 @@ constexpr std::size_t fraction_length = 9;
   const std::string got = cell.storage == Storage::null      ? "NULL"
                           : cell.storage == Storage::integer ? fmt::to_string(cell.integer)
                           : cell.storage == Storage::real    ? fmt::to_string(cell.real)
-                          : cell.storage == Storage::text    ? "the text " + in_quotes(cell.bytes())
-                                                             : fmt::format("a BLOB of {} bytes", cell.size);
+                          : cell.storage == Storage::text    ? "the text " + in_quotes(cell.bytes)
+                                                             : fmt::format("a BLOB of {} bytes", cell.bytes.size());
   refuse(cell.is_null() ? ErrorKind::null_value : ErrorKind::wrong_type, "expected {}, got {}", type.name(), got);
 }
 
@@ -69,8 +69,8 @@ Cell encode_bytes(View value) {
 }
 
 Value decode_bytes(const Type& type, const Cell& cell) {
-  Value bytes = make_slice(type, cell.size, cell.size).value();
-  if (cell.size != 0) std::memcpy(bytes_in(bytes), cell.data, cell.size);
+  Value bytes = make_slice(type, cell.bytes.size(), cell.bytes.size()).value();
+  if (cell.bytes.size() != 0) std::memcpy(bytes_in(bytes), cell.bytes.data(), cell.bytes.size());
   return bytes;
 }
 
@@ -104,12 +104,13 @@ Cell encode_enumerator(View value, Scratch& scratch) {
 
 Value decode_enumerator(const Type& type, const Cell& cell) {
   if (cell.storage != Storage::text) return decode_number(type, cell);
-  if (const Result<const Enumerator&> whole = stored_enumerator(type, cell.bytes()))
-    return enum_of_bits(type, whole->value);
+  for (const Enumerator& each : type.enumerators()) {
+    if (answers_to(each, cell.bytes)) return enum_of_bits(type, each.value);
+  }
   std::int64_t bits = 0;
-  for (std::size_t start = 0; cell.bytes() != no_flags && start <= cell.size;) {
-    const std::size_t end = std::min(cell.bytes().find('|', start), cell.size);
-    const Enumerator& flag = stored_enumerator(type, cell.bytes().substr(start, end - start)).value();
+  for (std::size_t start = 0; cell.bytes != no_flags && start <= cell.bytes.size();) {
+    const std::size_t end = std::min(cell.bytes.find('|', start), cell.bytes.size());
+    const Enumerator& flag = stored_enumerator(type, cell.bytes.substr(start, end - start)).value();
     if (flag.value == 0) refuse(ErrorKind::out_of_range, "{} is not a flag of {}", flag.name, type.name());
     bits |= flag.value;
     start = end + 1;
@@ -135,7 +136,30 @@ Value decode_time(const Type& type, std::string_view text) {
   return parse_time(type, std::string(text) + (lacks_zone ? "Z" : "")).value();
 }
 
+/// What most parameters and loose values are, and has the same form whether or not it is held as `any`.
+ILK_INLINE bool encode_common(View value, Cell& cell) {
+  const Type& type = value.type();
+  const IlkWord immediate = value.raw().payload;
+  const void* const place = value.raw().tag & detail::Raw::immediate ? &immediate : value.address();
+  if (!place) return false;
+  if (value.is_void() || type == type_of<std::nullptr_t>()) return cell = {}, true;
+  if (type == type_of<int>()) return cell = Cell::of_integer(detail::load<int>(place)), true;
+  if (type == type_of<std::int64_t>()) return cell = Cell::of_integer(detail::load<std::int64_t>(place)), true;
+  if (type == type_of<double>()) return cell = Cell::of_real(detail::load<double>(place)), !std::isnan(cell.real);
+  if (type == type_of<std::string_view>()) {
+    cell = Cell::of_bytes(Storage::text, *static_cast<const std::string_view*>(place));
+  } else if (type == type_of<std::string>()) {
+    cell = Cell::of_bytes(Storage::text, *static_cast<const std::string*>(place));
+  } else if (type == String::class_type()) {
+    cell = Cell::of_bytes(Storage::text, String::from(value).value().text());
+  } else {
+    return false;
+  }
+  return is_utf8(cell.bytes);
+}
+
 Cell encode_any(View value, Scratch& scratch) {
+  if (Cell cell; encode_common(value, cell)) return cell;
   if (value.is_void() || value.is_null()) return {};
   if (value.kind() == Kind::interface) return encode_any(value.elem().value(), scratch);
   const Form form = form_of(value.type());
@@ -144,7 +168,7 @@ Cell encode_any(View value, Scratch& scratch) {
     const Cell cell = encode(form, value, scratch);
     if (cell.storage != Storage::blob) return cell;
     if (form == Form::text) refuse(ErrorKind::out_of_range, "text that is not UTF-8 would be read back as bytes");
-    if (cell.bytes().starts_with(json_mark))
+    if (cell.bytes.starts_with(json_mark))
       refuse(ErrorKind::out_of_range, "bytes that begin with \"{}\" would be read back as JSON", json_mark);
     return cell;
   }
@@ -160,11 +184,10 @@ Value decode_any(const Type& type, const Cell& cell) {
     case Storage::real:
       return Value::of(cell.real);
     case Storage::text:
-      return String::make(cell.bytes()).value();
+      return String::make(cell.bytes).value();
     case Storage::blob:
-      if (!cell.bytes().starts_with(json_mark)) return decode_bytes(Data::class_type(), cell);
-      if (Value read = json::read(type, cell.bytes().substr(json_mark.size())).value();
-          read.kind() != Kind::interface) {
+      if (!cell.bytes.starts_with(json_mark)) return decode_bytes(Data::class_type(), cell);
+      if (Value read = json::read(type, cell.bytes.substr(json_mark.size())).value(); read.kind() != Kind::interface) {
         return read;
       } else {
         return read.is_null() ? Value() : Value(read.elem().value());
@@ -172,6 +195,22 @@ Value decode_any(const Type& type, const Cell& cell) {
     default:
       return {};
   }
+}
+
+[[gnu::noinline]] Cell encode_uncommon(View value, Scratch& scratch) {
+  for (int depth = 0; depth < 100; ++depth) {
+    const Type& type = value.type();
+    if (value.is_void() || value.is_null() || is_unit(type) || type == type_of<std::nullopt_t>()) return {};
+    if (type == type_of<char*>()) return encode_text(value);
+    if (type.kind() == Kind::optional || type.kind() == Kind::interface || points_to_plain_value(type)) {
+      value = value.elem().value();
+    } else if (type.id() > ILK_BUILTIN_STRING && own_form(type).value()) {
+      value = scratch.keep(to_own_form(value).value());
+    } else {
+      return encode(form_of(type), value, scratch);
+    }
+  }
+  refuse(ErrorKind::unsupported, "a {} leads only to itself", value.type().name());
 }
 
 }  // namespace
@@ -183,7 +222,10 @@ Form form_of(const Type& type) {
   if (is_floating(kind)) return Form::real;
   if (kind == Kind::string) return Form::text;
   if (kind == Kind::enumeration) return type.enumerators().empty() ? Form::integer : Form::enumerator;
-  if (kind == Kind::interface) return Form::any;
+  if (kind == Kind::interface) {
+    const Form content = type.elem() ? form_of(*type.elem()) : Form::any;  // A String or a Data, as a field.
+    return content == Form::text || content == Form::bytes ? content : Form::any;
+  }
   return is_bytes(type) ? Form::bytes : Form::json;
 }
 
@@ -198,6 +240,7 @@ bool points_to_plain_value(const Type& type) {
 }
 
 Cell encode(Form form, View value, Scratch& scratch) {
+  if (form != Form::any && value.kind() == Kind::interface) value = value.elem().value();
   switch (form) {
     case Form::boolean:
       return Cell::of_integer(value.as<bool>().value());
@@ -221,31 +264,24 @@ Cell encode(Form form, View value, Scratch& scratch) {
   }
 }
 
-Cell encode_by_type(View value, Scratch& scratch) {
-  for (int depth = 0; depth < 100; ++depth) {
-    const Type& type = value.type();
-    if (value.is_void() || value.is_null() || is_unit(type) || type == type_of<std::nullopt_t>()) return {};
-    if (type == type_of<char*>()) return encode_text(value);
-    if (type.kind() == Kind::optional || type.kind() == Kind::interface || points_to_plain_value(type)) {
-      value = value.elem().value();
-    } else if (type.id() > ILK_BUILTIN_STRING && own_form(type).value()) {
-      value = scratch.keep(to_own_form(value).value());
-    } else {
-      return encode(form_of(type), value, scratch);
-    }
-  }
-  refuse(ErrorKind::unsupported, "a {} leads only to itself", value.type().name());
+void encode_by_type(View value, Cell& cell, Scratch& scratch) {
+  if (!encode_common(value, cell)) cell = encode_uncommon(value, scratch);
+}
+
+Value borrow_any(const Cell& cell) {
+  return cell.storage == Storage::text ? Value(View(cell.bytes)) : decode_any(type_of<Value>(), cell);
 }
 
 Value decode(Form form, const Type& type, const Cell& cell) {
   if (form == Form::any) return decode_any(type, cell);
+  if (type.kind() == Kind::interface) return decode(form, *type.elem(), cell);
   if (form == Form::integer || form == Form::real) return decode_number(type, cell);
   if (form == Form::enumerator) return decode_enumerator(type, cell);
   if (form == Form::boolean && cell.storage == Storage::integer && (cell.integer == 0 || cell.integer == 1))
     return converted_scalar(type, cell.integer == 1);
   if (cell.is_null() && type.kind() == Kind::pointer) return type.create().value();
   if (form == Form::boolean || !cell.has_bytes()) refuse_cell(type, cell);
-  const std::string_view bytes = cell.bytes();
+  const std::string_view bytes = cell.bytes;
   if (form == Form::text) return type.create(bytes).value();
   if (form == Form::bytes) return decode_bytes(type, cell);
   return form == Form::time ? decode_time(type, bytes) : json::read(type, bytes).value();

@@ -27,9 +27,11 @@ Storage storage_of(Form form);
 /// The cell may borrow from `value`.
 Cell encode(Form form, View value, Scratch& scratch);
 /// The same by the value's own type, through any optional or pointer, as for a parameter.
-Cell encode_by_type(View value, Scratch& scratch);
-/// A new value of `type`. For `any`, that is the content, which is void for NULL.
+void encode_by_type(View value, Cell& cell, Scratch& scratch);
+/// A new value of `type`. For an interface, that is the content, which is void for NULL.
 Value decode(Form form, const Type& type, const Cell& cell);
+/// The same for `any`, but that text is a view of the cell.
+Value borrow_any(const Cell& cell);
 
 /// Whether a pointer is stored as what it points to, or NULL. One to anything else is JSON, which can recurse.
 bool points_to_plain_value(const Type& type);

@@ -25,7 +25,6 @@ class LayoutBuilder {
     const Type* wrapper = nullptr;          // The optional that it is in, if that is what lies at the offset.
     std::size_t depth = 0;
     bool is_nullable = false;
-    bool is_required = false;
     bool is_key = false;
   };
 
@@ -71,7 +70,6 @@ class LayoutBuilder {
       if (!is_tuple(*record.type)) inner.names = names_of(field, outer.names);
       inner.offset =
           outer.offset && !outer.wrapper && field.offset ? std::optional(*outer.offset + *field.offset) : std::nullopt;
-      inner.is_required = field.is_required;
       inner.is_key |= is_marked_key(*field.member);
       Part& part = add(field.type(), &record, std::move(inner));
       part.field = std::move(field);
@@ -96,8 +94,7 @@ class LayoutBuilder {
     const Form form = form_of(*part.type);
     if (form == Form::json) part.attempt([&] { json::check(*part.type).value(); });
     const bool is_nullable = context.is_nullable || form == Form::any || part.type->kind() == Kind::pointer;
-    layout_.columns.push_back(
-        {&part, form, std::move(context.names), is_nullable, context.is_required, context.is_key, std::nullopt});
+    layout_.columns.push_back({&part, form, std::move(context.names), is_nullable, context.is_key, std::nullopt});
     if (context.offset)
       layout_.columns.back().shortcut =
           Shortcut::make(context.wrapper ? *context.wrapper : *part.type, *context.offset);
@@ -197,8 +194,18 @@ View open_row(View value) {
 
 LooseValues loose_values(View row) {
   LooseValues values;
-  if (row.kind() == Kind::map) {
-    for (const auto [key, value] : row.entries().value()) values.emplace_back(key.as<std::string>().value(), value);
+  const auto add_entries = [&](auto entries) {
+    values.reserve(entries.size());
+    for (const auto [key, value] : entries) {
+      const bool is_string = key.type() == String::class_type();
+      values.emplace_back(
+          is_string ? std::string(String::from(key).value().text()) : key.template as<std::string>().value(), value);
+    }
+  };
+  if (row.type() == Dict::class_type()) {
+    add_entries(Dict::from(row).value());
+  } else if (row.kind() == Kind::map) {
+    add_entries(row.entries().value());
   } else if (row.type().is_run_time_class() && row.type().has_hidden_state()) {
     for (const Attribute& each : dict_of(row).value()) values.emplace_back(each.name, each.value);
     std::ranges::sort(values, {}, &LooseValues::value_type::first);

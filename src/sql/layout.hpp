@@ -9,14 +9,17 @@
 
 namespace ilk::sql {
 
+[[gnu::cold]] inline Error within_column(const Error& error, std::string_view name) {
+  return name.empty() ? error : error.within(fmt::format("column {}: ", in_quotes(name)), name);
+}
+
 /// Gives what `step` gives, and names the column in its failure.
 template <class Step>
 auto in_column(std::string_view name, Step step) {
   try {
     return step();
   } catch (const Exception& failure) {
-    if (name.empty()) throw;
-    refuse_within(failure, fmt::format("column {}: ", in_quotes(name)), name);
+    throw Exception(within_column(failure.error(), name));
   }
 }
 
@@ -39,6 +42,8 @@ struct Part {
   std::size_t first_column = 0;
   std::size_t end_column = 0;
 
+  [[nodiscard]] bool is_required() const { return field && field->is_required; }
+
   template <class Step>
   auto attempt(Step step) const {
     return in_column(name, step);
@@ -50,7 +55,6 @@ struct Column {
   Form form;
   std::vector<std::string> names;  ///< Its name, and then its former ones.
   bool is_nullable;
-  bool is_required;
   bool is_key;
   std::optional<Shortcut> shortcut;
 

@@ -14,28 +14,26 @@ struct ParameterSource {
 
 namespace {
 
-Cell parameter_cell(View value, Scratch& scratch, const Placeholder& placeholder) {
+ILK_INLINE void encode_parameter(View value, const Placeholder& placeholder, Cell& cell, Scratch& scratch) {
   try {
-    return encode_by_type(value, scratch);
+    encode_by_type(value, cell, scratch);
   } catch (const Exception& failure) {
     const std::string name = placeholder.name.empty() ? std::to_string(placeholder.position + 1) : placeholder.name;
     refuse_within(failure, fmt::format("parameter {}: ", name), placeholder.name);
   }
 }
 
-std::vector<Cell> cells_by_position(std::span<const Placeholder> placeholders, const Arguments& arguments,
-                                    Scratch& scratch) {
+void add_by_position(std::span<const Placeholder> placeholders, const Arguments& arguments, std::vector<Cell>& cells,
+                     Scratch& scratch) {
   std::size_t count = 0;
   for (const Placeholder& each : placeholders) count = std::max(count, each.position + 1);
   if (!arguments.names.empty())
     refuse(ErrorKind::wrong_arguments, "the statement has no parameter {}", in_quotes(arguments.names[0]));
   if (count != arguments.values.size())
-    refuse(ErrorKind::wrong_arguments, "the statement takes {} parameters, and got {}", count, arguments.values.size());
-  std::vector<Cell> cells;
-  cells.reserve(placeholders.size());
+    refuse(ErrorKind::wrong_arguments, "the statement takes {} parameter{}, and got {}", count, count == 1 ? "" : "s",
+           arguments.values.size());
   for (const Placeholder& each : placeholders)
-    cells.push_back(parameter_cell(arguments.values[each.position], scratch, each));
-  return cells;
+    encode_parameter(arguments.values[each.position], each, cells.emplace_back(), scratch);
 }
 
 /// The fields and loose values of the one object that is among the arguments, if there is one.
@@ -50,7 +48,7 @@ class ObjectArgument {
     if (object_.kind() == Kind::map) return;
     if (!prepared.parameter_source || !prepared.parameter_source->layout.is_for(object_.type()))
       prepared.parameter_source = std::make_shared<ParameterSource>(object_.type());
-    source_ = prepared.parameter_source;
+    source_ = prepared.parameter_source.get();
   }
 
   Cell cell_for(const Placeholder& placeholder) {
@@ -65,7 +63,8 @@ class ObjectArgument {
       return cells[*column];
     }
     const auto loose = std::ranges::find(loose_, placeholder.name, &LooseValues::value_type::first);
-    if (loose != loose_.end()) return parameter_cell(scratch_.keep(loose->second), scratch_, placeholder);
+    if (Cell cell; loose != loose_.end())
+      return encode_parameter(scratch_.keep(loose->second), placeholder, cell, scratch_), cell;
     refuse(ErrorKind::wrong_arguments, "there is no value for the parameter {}{}", in_quotes(placeholder.name),
            source_ ? source_->index.suggestion(placeholder.name) : "");
   }
@@ -74,10 +73,10 @@ class ObjectArgument {
   Scratch& scratch_;
   View object_;
   LooseValues loose_;
-  std::shared_ptr<const ParameterSource> source_;
+  const ParameterSource* source_ = nullptr;
 };
 
-std::vector<Cell> cells_by_name(Prepared& prepared, const Arguments& arguments, Scratch& scratch) {
+[[gnu::noinline]] void add_by_name(Prepared& prepared, const Arguments& arguments, Scratch& scratch) {
   const std::span<const Placeholder> placeholders = prepared.statement->placeholders();
   const std::span<const std::string_view> names = arguments.names;
   for (const std::string_view name : names) {
@@ -88,26 +87,32 @@ std::vector<Cell> cells_by_name(Prepared& prepared, const Arguments& arguments, 
   }
   const std::span<const View> named = arguments.values.last(names.size());
   ObjectArgument object(prepared, arguments.values.first(arguments.values.size() - names.size()), scratch);
-  std::vector<Cell> cells;
-  cells.reserve(placeholders.size());
   for (const Placeholder& each : placeholders) {
     const auto position = static_cast<std::size_t>(std::ranges::find(names, each.name) - names.begin());
-    cells.push_back(position < names.size() ? parameter_cell(named[position], scratch, each) : object.cell_for(each));
+    if (position < names.size()) {
+      encode_parameter(named[position], each, prepared.parameters.emplace_back(), scratch);
+    } else {
+      prepared.parameters.push_back(object.cell_for(each));
+    }
   }
-  return cells;
 }
 
 }  // namespace
 
-std::vector<Cell> parameter_cells(Prepared& prepared, const Arguments& arguments, Scratch& scratch) {
+std::span<const Cell> parameter_cells(Prepared& prepared, const Arguments& arguments, Scratch& scratch) {
   if (arguments.names.size() > arguments.values.size())
     refuse(ErrorKind::wrong_arguments, "there are more names than arguments");
   const std::span<const Placeholder> placeholders = prepared.statement->placeholders();
   const auto is_positional = [](const Placeholder& each) { return each.name.empty(); };
-  if (std::ranges::all_of(placeholders, is_positional)) return cells_by_position(placeholders, arguments, scratch);
-  if (std::ranges::any_of(placeholders, is_positional))
+  prepared.parameters.clear();
+  if (std::ranges::all_of(placeholders, is_positional)) {
+    add_by_position(placeholders, arguments, prepared.parameters, scratch);
+  } else if (std::ranges::none_of(placeholders, is_positional)) {
+    add_by_name(prepared, arguments, scratch);
+  } else {
     refuse(ErrorKind::wrong_arguments, "a statement cannot have both named and positional parameters");
-  return cells_by_name(prepared, arguments, scratch);
+  }
+  return prepared.parameters;
 }
 
 }  // namespace ilk::sql

@@ -6,7 +6,8 @@
 
 namespace ilk::sql {
 
-/// A cell for each placeholder. Every placeholder needs an argument, and every argument a placeholder.
-std::vector<Cell> parameter_cells(Prepared& prepared, const Arguments& arguments, Scratch& scratch);
+/// A cell for each placeholder, kept in `prepared`. Every placeholder needs an argument, and every argument a
+/// placeholder.
+std::span<const Cell> parameter_cells(Prepared& prepared, const Arguments& arguments, Scratch& scratch);
 
 }  // namespace ilk::sql

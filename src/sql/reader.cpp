@@ -35,7 +35,6 @@ Reader::Reader(const Type& type, std::span<const std::string> columns, bool skip
       sources_(layout_.columns.size()),
       selected_(layout_.columns.size(), false),
       without_shortcut_(selected_) {
-  if (columns.empty()) refuse(ErrorKind::wrong_type, "the statement gives no rows; use execute");
   if (is_collection_) {
     if (type == Dict::class_type()) check_distinct(columns);
     for (const std::string& name : columns) loose_.push_back({String::make(name).value(), loose_.size()});
@@ -80,11 +79,18 @@ void Reader::match(const Part& part, std::span<const std::string> columns, std::
              hint.empty() ? "; select only the fields' columns, or set skip_unknown_columns" : hint);
     }
   }
-  for (std::size_t column = part.first_column; column < part.end_column; ++column) {
-    if (layout_.columns[column].is_required && !sources_[column])
+  check_required(part);
+}
+
+/// An optional struct that has no column is absent, and so lacks nothing.
+void Reader::check_required(const Part& part) const {
+  if (part.first_column != part.end_column && !selected_.has_any_of(part)) {
+    if (part.is_required())
       refuse(ErrorKind::no_such_key, "the result lacks the required column {}",
-             in_quotes(layout_.columns[column].name()));
+             in_quotes(layout_.columns[part.first_column].name()));
+    if (part.shape == Part::Shape::nullable) return;
   }
+  for (const Part* inner : part.parts) check_required(*inner);
 }
 
 void Reader::take(std::size_t column, std::size_t source) {

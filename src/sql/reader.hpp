@@ -37,6 +37,7 @@ class Reader {
 
   void match_elements(std::span<const std::string> columns);
   void match(const Part& part, std::span<const std::string> columns, std::size_t first_source, bool skip_unknown);
+  void check_required(const Part& part) const;
   void take(std::size_t column, std::size_t source);
 
   void fill_slowly(View blank, std::span<const Cell> row, const Selection& chosen) const;

@@ -8,20 +8,19 @@ Query::Query(std::shared_ptr<Session> session, std::string_view sql, const Argum
   const Session::Call call(*session_);
   Scratch scratch;
   prepared_ = session_->prepare(sql);
-  const std::vector<Cell> parameters = parameter_cells(*prepared_, arguments, scratch);
-  session_->check_transaction();
   Statement& statement = *prepared_->statement;
+  if (!statement.gives_rows()) refuse(ErrorKind::wrong_type, "the statement gives no rows; use execute");
+  const std::span<const Cell> parameters = parameter_cells(*prepared_, arguments, scratch);
+  session_->check_transaction();
   has_first_ = statement.start(parameters);
+  // Starting compiles it again if the schema has changed, and `SELECT *` may then have other columns.
+  const int version = statement.columns_version();
+  if (prepared_->columns_version == version) return;
   try {
-    // Starting compiles it again if the schema has changed, and `SELECT *` may then have other columns.
-    if (prepared_->columns_version != statement.columns_version()) {
-      prepared_->columns = std::make_shared<std::vector<std::string>>(statement.columns());
-      prepared_->reader.reset();
-      prepared_->columns_version = statement.columns_version();
-    }
-    columns_ = prepared_->columns;
-    reader_ = prepared_->reader;
-    row_.resize(columns_->size());
+    prepared_->reader.reset();
+    prepared_->columns = statement.columns();
+    prepared_->row.resize(prepared_->columns.size());
+    prepared_->columns_version = version;
   } catch (...) {
     statement.finish();
     throw;
@@ -29,19 +28,18 @@ Query::Query(std::shared_ptr<Session> session, std::string_view sql, const Argum
 }
 
 Query::~Query() {
-  if (prepared_) prepared_->statement->finish();
+  if (position_ != Position::at_end) prepared_->statement->finish();
 }
 
 void Query::expect(const Type& type) {
-  if (reader_ && reader_->is_for(type)) [[likely]]
+  if (prepared_->reader && prepared_->reader->is_for(type)) [[likely]]
     return;
   if (is_reading_) refuse(ErrorKind::busy, "cannot use rows while one of them is being read");
   try {
-    reader_ = std::make_shared<Reader>(type, *columns_, session_->options().skip_unknown_columns);
+    prepared_->reader = std::make_shared<Reader>(type, columns(), session_->options().skip_unknown_columns);
   } catch (const Exception& failure) {
     refuse_within(failure, fmt::format("cannot read rows as {}: ", type.name()));
   }
-  if (prepared_) prepared_->reader = reader_;
 }
 
 [[gnu::always_inline]] inline bool Query::next() {
@@ -52,15 +50,18 @@ void Query::expect(const Type& type) {
   const bool is_first = std::exchange(position_, Position::failed) == Position::before_first;
   Statement& statement = *prepared_->statement;
   if (is_first ? has_first_ : statement.next()) [[likely]] {
-    statement.read(row_);
+    statement.read(prepared_->row);
     ++row_number_;
     position_ = Position::on_row;
     return true;
   }
   statement.finish();
-  prepared_.reset();
   position_ = Position::at_end;
   return false;
+}
+
+void Query::check_on_row() const {
+  if (position_ != Position::on_row) refuse(ErrorKind::null_value, "there is no row to read until `next` gives true");
 }
 
 template <class Use>
@@ -72,22 +73,34 @@ template <class Use>
     ~Reading() { flag = before; }
   };
   const Session::Call call(*session_);
-  if (position_ != Position::on_row) refuse(ErrorKind::null_value, "there is no row to read until `next` gives true");
-  if (!reader_ || !reader_->is_for(type)) expect(type);
+  check_on_row();
+  if (!prepared_->reader || !prepared_->reader->is_for(type)) expect(type);
   const Reading reading{is_reading_};
   try {
-    return use(*reader_);
+    return use(*prepared_->reader);
   } catch (const Exception& failure) {
     refuse_within(failure, fmt::format("cannot read row {} as {}: ", row_number_, type.name()));
   }
 }
 
 Value Query::read(const Type& type) {
-  return with_row(type, [&](const Reader& reader) { return reader.make(row_); });
+  return with_row(type, [&](const Reader& reader) { return reader.make(prepared_->row); });
+}
+
+Value Query::cell(std::size_t position) const {
+  const Session::Call call(*session_);
+  check_on_row();
+  if (position >= prepared_->row.size())
+    refuse(ErrorKind::out_of_range, "there is no column {}, as the result has {}", position, prepared_->row.size());
+  try {
+    return in_column(columns()[position], [&] { return borrow_any(prepared_->row[position]); });
+  } catch (const Exception& failure) {
+    refuse_within(failure, fmt::format("cannot read row {}: ", row_number_));
+  }
 }
 
 [[gnu::always_inline]] inline void Query::fill(View blank) {
-  with_row(blank.type(), [&](const Reader& reader) { reader.fill(blank, row_); });
+  with_row(blank.type(), [&](const Reader& reader) { reader.fill(blank, prepared_->row); });
 }
 
 bool Query::fill_and_advance(View blank) { return fill(blank), next(); }
@@ -120,6 +133,10 @@ Result<bool> Rows::next() noexcept {
 
 Result<Value> Rows::read(const Type& type) noexcept {
   return as_result([&] { return open_query(query_).read(type); });
+}
+
+Result<Value> Rows::cell(std::size_t position) noexcept {
+  return as_result([&] { return open_query(query_).cell(position); });
 }
 
 Result<void> Rows::fill(View blank) noexcept {

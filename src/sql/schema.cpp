@@ -74,7 +74,7 @@ class TableFitter {
     const std::optional<Cell> initial = initial_value(column, *scope);
     if (!initial && connection_.prepare(fmt::format("SELECT 1 FROM {}{}", quoted_name(name_), rows))->start({})) {
       refuse(ErrorKind::unsupported, "the table has rows, and the field {}; add the column and its values yourself",
-             column.is_required ? "is required" : "has no default value that can be stored");
+             is_required(column, *scope, false) ? "is required" : "has no default value that can be stored");
     }
     const bool has_default = initial && !column.is_nullable;
     connection_.add_column(name_,
@@ -95,9 +95,18 @@ class TableFitter {
     return tests;
   }
 
-  /// What the column holds for a new value of `scope`. Nothing if that cannot be made or stored.
+  /// Whether the column lies in a required field that is new to the table. One in an absent struct does not count.
+  [[nodiscard]] bool is_required(const Column& column, const Part& scope, bool is_null) const {
+    bool found = false;
+    for (const Part* part = column.part; part != &scope; part = part->parent) {
+      if (is_null && part->shape == Part::Shape::nullable) found = false;
+      found |= part->is_required() && presence_tests(*part).empty();
+    }
+    return found;
+  }
+
+  /// What the column holds for a new value of `scope`. Nothing if that is no default, or cannot be made or stored.
   std::optional<Cell> initial_value(const Column& column, const Part& scope) {
-    if (column.is_required) return std::nullopt;
     Selection only(layout_.columns.size(), false);
     only.set(column.part->first_column);
     std::vector<Cell> cells(layout_.columns.size());
@@ -108,7 +117,8 @@ class TableFitter {
     } catch (const Exception&) {
       return std::nullopt;
     }
-    return cells[column.part->first_column];
+    const Cell& cell = cells[column.part->first_column];
+    return is_required(column, scope, cell.is_null()) ? std::nullopt : std::optional(cell);
   }
 
   Connection& connection_;

@@ -11,31 +11,32 @@ std::string savepoint(std::string_view verb, std::size_t depth) { return fmt::fo
 
 }  // namespace
 
+Session::Session(std::unique_ptr<Connection> connection, Options options)
+    : connection_(std::move(connection)), options_(std::move(options)) {}
+
+Session::~Session() = default;
+
 void Session::refuse_closed() { refuse(ErrorKind::null_value, "the database is closed"); }
 
 void Session::close() {
   if (calls_ != 0) refuse(ErrorKind::busy, "cannot close a database from inside one of its own calls");
-  statements_.clear();
-  writers_.clear();
+  statements_.close();
+  writers_.close();
   transactions_.clear();
   connection_.reset();
 }
 
-void Session::check_transaction() const {
-  if (!transactions_.empty() && !connection_->is_in_transaction())
-    refuse(ErrorKind::io, "an earlier failure or statement ended the transaction; roll it back before going on");
+void Session::refuse_ended() {
+  refuse(ErrorKind::io, "an earlier failure or statement ended the transaction; roll it back before going on");
 }
 
-std::shared_ptr<Prepared> Session::prepare(std::string_view sql) {
-  return statements_.get(sql, [&] {
-    auto prepared = std::make_shared<Prepared>();
-    prepared->statement = connection_->prepare(sql);
-    return prepared;
-  });
+Recent<Prepared>::Loan Session::prepare(std::string_view sql) {
+  return statements_.lend(
+      sql, [&] { return std::make_unique<Prepared>(Prepared{std::string(sql), connection_->prepare(sql)}); });
 }
 
-std::shared_ptr<TableWriter> Session::writer(std::string_view table) {
-  return writers_.get(table, [&] { return std::make_shared<TableWriter>(table); });
+Recent<TableWriter>::Loan Session::writer(std::string_view table) {
+  return writers_.lend(table, [&] { return std::make_unique<TableWriter>(table); });
 }
 
 void Session::run(std::string_view sql) { connection_->execute(*prepare(sql)->statement, {}); }

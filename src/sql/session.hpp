@@ -1,10 +1,8 @@
 // The state of one open Database: its connection, what it has compiled, and its transactions.
 #pragma once
 
-#include <algorithm>
-#include <map>
-
 #include "driver.hpp"
+#include "recent.hpp"
 
 namespace ilk::sql {
 
@@ -14,42 +12,14 @@ struct ParameterSource;
 
 /// A statement, with what has been worked out for the types that it was last used with.
 struct Prepared {
+  std::string name;  ///< Its SQL.
   std::unique_ptr<Statement> statement;
+  std::vector<Cell> parameters = {};
+  std::vector<Cell> row = {};
   int columns_version = -1;
-  std::shared_ptr<const std::vector<std::string>> columns;
-  std::shared_ptr<const Reader> reader;
-  std::shared_ptr<const ParameterSource> parameter_source;
-};
-
-/// Keeps the things that were used last. One that is in use is not given out again.
-template <class T>
-class Recent {
- public:
-  template <class Make>
-  std::shared_ptr<T> get(std::string_view name, Make make) {
-    auto found = entries_.find(name);
-    if (found == entries_.end()) {
-      std::shared_ptr<T> made = make();
-      if (entries_.size() == capacity)
-        entries_.erase(std::ranges::min_element(entries_, {}, [](const auto& each) { return each.second.last_use; }));
-      found = entries_.emplace(name, Entry{std::move(made), 0}).first;
-    }
-    found->second.last_use = ++clock_;
-    return found->second.kept.use_count() == 1 ? found->second.kept : make();
-  }
-
-  void clear() { entries_.clear(); }
-
- private:
-  static constexpr std::size_t capacity = 128;
-
-  struct Entry {
-    std::shared_ptr<T> kept;
-    std::uint64_t last_use;
-  };
-
-  std::map<std::string, Entry, std::less<>> entries_;
-  std::uint64_t clock_ = 0;
+  std::vector<std::string> columns = {};
+  std::shared_ptr<const Reader> reader = {};
+  std::shared_ptr<const ParameterSource> parameter_source = {};
 };
 
 class Session {
@@ -69,8 +39,8 @@ class Session {
     Session& session_;
   };
 
-  Session(std::unique_ptr<Connection> connection, Options options)
-      : connection_(std::move(connection)), options_(std::move(options)) {}
+  Session(std::unique_ptr<Connection> connection, Options options);
+  ~Session();
 
   [[nodiscard]] const Options& options() const { return options_; }
   void close();
@@ -79,11 +49,14 @@ class Session {
 
   /// Fails if the database has ended a transaction that the user takes to be open, for then each later statement
   /// would be committed alone.
-  void check_transaction() const;
+  void check_transaction() const {
+    if (!transactions_.empty() && !connection_->is_in_transaction()) [[unlikely]]
+      refuse_ended();
+  }
   [[nodiscard]] Connection& connection() const { return check_transaction(), *connection_; }
 
-  std::shared_ptr<Prepared> prepare(std::string_view sql);
-  std::shared_ptr<TableWriter> writer(std::string_view table);
+  Recent<Prepared>::Loan prepare(std::string_view sql);
+  Recent<TableWriter>::Loan writer(std::string_view table);
 
   /// Gives the transaction's id.
   std::uint64_t begin();
@@ -98,6 +71,7 @@ class Session {
   };
 
   [[noreturn]] static void refuse_closed();
+  [[noreturn]] static void refuse_ended();
   void run(std::string_view sql);
 
   std::unique_ptr<Connection> connection_;

@@ -29,8 +29,8 @@ std::unique_ptr<Statement> make_statement(Compiled compiled);
 enum class Affinity : std::uint8_t { none, numeric, real, text };
 Affinity affinity_of(std::string_view declared_type);
 
-/// `sql` has one parameter for each of `affinities`. Unless `copies`, cells must not change while one is inserted.
+/// `sql` has one parameter for each of `affinities`.
 std::unique_ptr<Inserter> make_inserter(sqlite3* db, const std::string& sql, std::vector<Affinity> affinities,
-                                        bool allow_unsigned_zero, bool copies);
+                                        bool has_rowid, const Options& options);
 
 }  // namespace ilk::sql::sqlite

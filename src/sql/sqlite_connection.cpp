@@ -17,13 +17,17 @@ using Clock = std::chrono::steady_clock;
 
 constexpr int steps_between_pauses = 200'000;  // A few milliseconds.
 
+void roll_back(sqlite3* db) noexcept {
+  if (!sqlite3_get_autocommit(db)) sqlite3_exec(db, "ROLLBACK", nullptr, nullptr, nullptr);
+}
+
 /// Statements may be left, so this cannot count on closing to roll back and unlock.
 struct Close {
   void operator()(sqlite3* db) const noexcept {
     sqlite3_busy_handler(db, nullptr, nullptr);
     sqlite3_progress_handler(db, 0, nullptr, nullptr);
     for (sqlite3_stmt* each = nullptr; (each = sqlite3_next_stmt(db, each));) sqlite3_reset(each);
-    if (!sqlite3_get_autocommit(db)) sqlite3_exec(db, "ROLLBACK", nullptr, nullptr, nullptr);
+    roll_back(db);
     sqlite3_close_v2(db);
   }
 };
@@ -87,17 +91,25 @@ class SqliteConnection final : public Connection {
     const std::string values = columns.empty() ? "DEFAULT VALUES"
                                                : fmt::format("({}) VALUES ({})", fmt::join(names, ", "),
                                                              fmt::join(std::string(names.size(), '?'), ", "));
+    const bool has_rowid = sqlite3_table_column_metadata(db(), nullptr, std::string(table).c_str(), "_rowid_", nullptr,
+                                                         nullptr, nullptr, nullptr, nullptr) == SQLITE_OK;
     return make_inserter(db(), fmt::format("INSERT INTO {} {}", quoted_name(table), values), std::move(affinities),
-                         options_.allow_unsigned_zero, static_cast<bool>(options_.pause));
+                         has_rowid, options_);
   }
 
   void run_script(std::string_view sql) override {
     const std::string text = terminated(sql, "the SQL");
-    std::string_view rest = text;
-    while (Compiled compiled = compile_first(db(), rest)) {
-      const std::unique_ptr<Statement> statement = make_statement(std::move(compiled));
-      if (!statement->placeholders().empty()) refuse(ErrorKind::wrong_arguments, "a script cannot have parameters");
-      execute(*statement, {});
+    const bool was_in_transaction = is_in_transaction();
+    try {
+      for (std::string_view rest = text; Compiled compiled = compile_first(db(), rest);) {
+        const std::unique_ptr<Statement> statement = make_statement(std::move(compiled));
+        if (!statement->placeholders().empty()) refuse(ErrorKind::wrong_arguments, "a script cannot have parameters");
+        execute(*statement, {});
+      }
+    } catch (...) {
+      // Nothing would reach its COMMIT, so all later changes would be lost with it.
+      if (!was_in_transaction) roll_back(db());
+      throw;
     }
   }
 
@@ -175,7 +187,7 @@ class SqliteConnection final : public Connection {
       std::array<Cell, 4> row;
       statement->read(row);
       columns.push_back(
-          {std::string(row[0].bytes()), affinity_of(row[1].bytes()), row[2].integer != 0, row[3].integer != 0});
+          {std::string(row[0].bytes), affinity_of(row[1].bytes), row[2].integer != 0, row[3].integer != 0});
     }
     return columns;
   }
@@ -195,10 +207,10 @@ class SqliteConnection final : public Connection {
         "SELECT CASE WHEN ?1 = 9e999 THEN '9e999' WHEN ?1 = -9e999 THEN '-9e999' "
         "WHEN typeof(?1) = 'text' AND ?2 THEN '(CAST(' || quote(CAST(?1 AS BLOB)) || ' AS TEXT))' ELSE quote(?1) END");
     statement->start(
-        std::array{cell, Cell::of_integer(cell.has_bytes() && cell.bytes().find('\0') != std::string::npos)});
+        std::array{cell, Cell::of_integer(cell.has_bytes() && cell.bytes.find('\0') != std::string::npos)});
     Cell written;
     statement->read({&written, 1});
-    return std::string(written.bytes());
+    return std::string(written.bytes);
   }
 
   Options options_;

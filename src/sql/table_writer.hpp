@@ -1,13 +1,19 @@
 // From objects to the rows of one table.
 #pragma once
 
+#include <memory_resource>
+
 #include "layout.hpp"
 
 namespace ilk::sql {
 
 class TableWriter {
+  struct Plan;
+
  public:
-  explicit TableWriter(std::string_view table) : table_(table) {}
+  explicit TableWriter(std::string_view table) : name(table) {}
+
+  const std::string name;
 
   /// Gives the row's id.
   std::int64_t insert(Connection& connection, View row);
@@ -17,17 +23,22 @@ class TableWriter {
    public:
     Batch(TableWriter& writer, Connection& connection) : writer_(writer), connection_(connection) {}
 
-    /// The row must not change until `flush`.
     void add(View row);
     void flush();
 
    private:
+    /// Copies a row among those that wait, so that what it borrows from may change or end.
+    void hold(std::span<const Cell> row);
+
+    static constexpr std::size_t max_bytes = 1 << 16;
+
     TableWriter& writer_;
     Connection& connection_;
-    const Type* type_ = nullptr;  // Of the rows that can wait, once one of them has shown that its plan is current.
+    Plan* plan_ = nullptr;  // Of the rows that can wait, once one of them has shown that it is current.
     std::size_t full_size_ = 0;
     std::vector<Cell> waiting_;
-    Scratch scratch_;
+    std::pmr::monotonic_buffer_resource bytes_;
+    std::size_t byte_count_ = 0;
   };
 
  private:
@@ -44,16 +55,23 @@ class TableWriter {
     std::vector<Cell> cells;
 
     [[nodiscard]] std::size_t field_count() const { return layout ? layout->columns.size() : 0; }
-    [[nodiscard]] bool fits(const Type& row_type, const LooseValues& loose) const;
-    void encode_row(View row, const LooseValues& loose, Scratch& scratch);
+    [[nodiscard]] inline bool fits(const Type& row_type, const LooseValues& loose) const;
+    /// Fills `cells`. False if the table would store one of them as another value.
+    [[nodiscard]] bool encode_row(View row, const LooseValues& loose, Scratch& scratch);
+    void encode_loose(const LooseValues& loose, Scratch& scratch);
+    [[noreturn]] void refuse_change() const;
   };
 
-  static constexpr std::size_t max_plans = 16;
+  static constexpr std::size_t max_plans = 64;
 
+  /// Makes `row` the object that it leads to, and gives its loose values.
+  [[nodiscard]] inline LooseValues open(View& row) const;
+  inline std::int64_t insert(Connection& connection, View row, const LooseValues& loose);
+  /// Puts the plan for such rows first. Gives whether it had to be made.
+  bool choose_plan(Connection& connection, const Type& type, const LooseValues& loose);
   [[nodiscard]] std::unique_ptr<Plan> make_plan(Connection& connection, const Type& type,
                                                 const LooseValues& loose) const;
 
-  std::string table_;
   std::vector<std::unique_ptr<Plan>> plans_;  // The one that was used last is first.
 };
 

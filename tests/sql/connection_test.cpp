@@ -121,6 +121,41 @@ TEST_F(OnDisk, ABusyCommitCanBeTriedAgain) {
   EXPECT_EQ(count("t"), 2);
 }
 
+TEST_F(OnDisk, AFailedScriptLeavesNoTransactionToSwallowLaterChanges) {
+  EXPECT_TRUE(fails(db.execute_script("BEGIN; INSERT INTO t VALUES (2); INSERT INTO t VALUES (1); COMMIT"),
+                    ErrorKind::constraint));
+  add(3);
+  EXPECT_THAT(impatient().query<int>("SELECT x FROM t").value(), ElementsAre(1, 3));
+
+  sql::Transaction own = db.begin().value();
+  add(4);
+  EXPECT_FALSE(db.execute_script("INSERT INTO t VALUES (1)").ok());
+  own.commit().value();
+  EXPECT_EQ(count("t"), 3);
+}
+
+TEST_F(OnDisk, AWriteThatGivesRowsHasCommittedOrFailedBeforeTheyAreRead) {
+  const Database writer = impatient();
+  const char* const insert = "INSERT INTO t VALUES (2), (3) RETURNING 'no. ' || x";
+  {
+    const sql::Rows reading = db.stream("SELECT x FROM t").value();
+    EXPECT_TRUE(fails(writer.stream(insert), ErrorKind::busy));
+  }
+  sql::Rows unread = writer.stream(insert).value();
+  EXPECT_THAT(dump("t"), ElementsAre("1", "2", "3"));
+  EXPECT_THAT(unread.read_all<std::string>().value(), ::testing::UnorderedElementsAre("no. 2", "no. 3"));
+  for (const std::size_t left : {3, 0}) EXPECT_EQ(writer.query<int>("DELETE FROM t RETURNING x").value().size(), left);
+}
+
+TEST_F(OnDisk, ABulkInsertThatFillsTheDiskLeavesNothing) {
+  db.create_table<Book>("books").value();
+  run("PRAGMA max_page_count = 8");
+  EXPECT_TRUE(
+      fails(db.insert_all("books", std::vector(1000, Book{1, std::string(100, 'x'), 2})), ErrorKind::io, {"full"}));
+  db.insert("books", Book()).value();
+  EXPECT_EQ(impatient().query_one<int>("SELECT count(*) FROM books").value(), 1);
+}
+
 TEST_F(Sql, APauseCanEndALongStatement) {
   db = Database::open(":memory:", {.pause = [](std::chrono::milliseconds) { return false; }}).value();
   EXPECT_TRUE(fails(db.execute("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n"),

@@ -90,6 +90,19 @@ TEST_F(Sql, AFieldOfAnyTypeKeepsWhatSortOfValueItHolds) {
   EXPECT_TRUE(fails(db.insert("t", type.create(Pet()).value()), ErrorKind::unsupported, {"\"x\"", "Pet"}));
 }
 
+TEST_F(Sql, AStringIsTextAndADataIsAnyBytes) {
+  const Type& type = record({{"text", type_of<String>()}, {"bytes", type_of<Data>()}, {"list", type_of<Array>()}});
+  db.create_table("t", type).value();
+  EXPECT_THAT(db.query<std::string>("SELECT type FROM pragma_table_info('t')").value(),
+              ElementsAre("TEXT", "BLOB", "BLOB"));
+  const std::string marked = "ilk:json:1";
+  const std::vector<std::uint8_t> bytes(marked.begin(), marked.end());
+  const Value row = type.create(String::make("10").value(), Data(bytes), Array::of(0.5, true)).value();
+  db.insert("t", row).value();
+  EXPECT_TRUE(deep_equal(db.query_one(type, "SELECT * FROM t").value(), row).value());
+  EXPECT_TRUE(fails(db.query_one(type, "SELECT NULL AS text"), ErrorKind::null_value, {"\"text\""}));
+}
+
 TEST_F(Sql, AClassCannotPullTheRowFromUnderItsOwnReading) {
   sql::Rows rows = db.stream("VALUES ('one'), ('two')").value();
   const auto from_data = [&](Class type, View) {

@@ -87,6 +87,24 @@ TEST_F(Sql, ACellIsNeverCoerced) {
   EXPECT_EQ(db.query_one<double>("SELECT 5").value(), 5);
 }
 
+TEST_F(Sql, EveryIntegerKeepsItsExtremesAndTakesNothingPastThem) {
+  const auto check = [&]<class T>(T) {
+    const Type& type = holder<T>();
+    const std::int64_t least = std::numeric_limits<T>::min();
+    const auto most = static_cast<std::int64_t>(std::min<std::uint64_t>(std::numeric_limits<T>::max(), INT64_MAX));
+    run("DROP TABLE IF EXISTS t; CREATE TABLE t (x)");
+    for (const std::int64_t each : {least, most}) {
+      db.insert("t", held(static_cast<T>(each))).value();
+      EXPECT_EQ(db.query_one(type, "SELECT ? AS x", each).value().template get<T>("x").value(), static_cast<T>(each));
+    }
+    EXPECT_THAT(db.query<std::int64_t>("SELECT x FROM t").value(), ElementsAre(least, most));
+    EXPECT_TRUE(least == INT64_MIN || !db.query_one(type, "SELECT ? - 1 AS x", least).ok());
+    EXPECT_TRUE(most == INT64_MAX || !db.query_one(type, "SELECT ? + 1 AS x", most).ok());
+  };
+  check(bool{}), check(std::int8_t{}), check(std::uint8_t{}), check(std::int16_t{}), check(std::uint16_t{});
+  check(std::int32_t{}), check(std::uint32_t{}), check(std::int64_t{}), check(std::uint64_t{});
+}
+
 TEST_F(Sql, RangesWidthsAndLengthsAreChecked) {
   const auto read = [&](const std::string& columns) { return db.query_one<Everything>("SELECT " + columns); };
   EXPECT_TRUE(fails(read("101 AS percent"), ErrorKind::out_of_range, {"\"percent\"", "0 to 100"}));

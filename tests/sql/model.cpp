@@ -17,6 +17,7 @@ ILK_MODULE(stored, m) {
   m.type<Credit>("Credit").field<&Credit::book>("book").field<&Credit::author>("author");
   m.type<Pet>("Pet").field<&Pet::name>("name").field<&Pet::age>("age");
   m.type<Owner>("Owner").field<&Owner::id>("id").field<&Owner::pet>("pet");
+  m.type<Licence>("Licence").field<&Licence::number>("number", ilk::required).field<&Licence::year>("year");
   m.type<Stat>("Stat").field<&Stat::big>("big").field<&Stat::tiny>("tiny");
   m.type<Secret>("Secret").field<&Secret::raw>("raw");
   m.type<Tunable>("Tunable").field<&Tunable::text>("text").field<&Tunable::number>("number");

@@ -53,6 +53,11 @@ struct Owner {
   bool operator==(const Owner&) const = default;
 };
 
+struct Licence {
+  int number = 0;  // It is required.
+  int year = 0;
+};
+
 struct Stat {
   std::optional<std::uint64_t> big;
   std::int8_t tiny = 0;

@@ -98,6 +98,21 @@ TEST_F(Library, AStreamOutlivesItsArgumentsAndCanNestInItself) {
   EXPECT_FALSE(rows.next().value());  // SQLite would start again.
 }
 
+TEST_F(Library, AQueryThatGivesNoRowsIsRefusedBeforeItRuns) {
+  EXPECT_TRUE(fails(db.query<int>("DELETE FROM books"), ErrorKind::wrong_type, {"use execute"}));
+  EXPECT_EQ(count("books"), 2);
+}
+
+TEST_F(Sql, CellsCanBeReadOneByOne) {
+  sql::Rows rows = db.stream("SELECT 1, 'x', NULL").value();
+  EXPECT_TRUE(fails(rows.cell(0), ErrorKind::null_value, {"next"}));
+  ASSERT_TRUE(rows.next().value());
+  EXPECT_EQ(rows.cell(0).value().as<int>().value(), 1);
+  EXPECT_EQ(rows.cell(1).value().as<std::string>().value(), "x");
+  EXPECT_TRUE(rows.cell(2).value().is_void());
+  EXPECT_TRUE(fails(rows.cell(3), ErrorKind::out_of_range));
+}
+
 TEST_F(Sql, AFailureInTheMiddleOfAResultIsNotItsEnd) {
   sql::Rows rows = db.stream("SELECT json(column1) FROM (VALUES ('1'), ('{'))").value();
   EXPECT_TRUE(rows.next().value());

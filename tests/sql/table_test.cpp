@@ -30,6 +30,13 @@ TEST_F(Sql, AnEmptyIntegerKeyIsChosenByTheDatabase) {
   EXPECT_EQ(db.insert("stats", Stat{std::nullopt, 2}).value(), 41);
 }
 
+TEST_F(Sql, ARowThatGetsNoRowidNeverGivesThatOfAnother) {
+  run("CREATE TABLE once (x UNIQUE ON CONFLICT IGNORE); CREATE TABLE keyed (x PRIMARY KEY) WITHOUT ROWID");
+  EXPECT_EQ(db.insert("once", held(7)).value(), 1);
+  EXPECT_EQ(db.insert("once", held(7)).value(), 0);
+  EXPECT_EQ(db.insert("keyed", held(7)).value(), 0);
+}
+
 TEST_F(Sql, NamesStayText) {
   const std::string table = R"(x"; DROP TABLE y; --)";
   const Type& type = record({{"select", type_of<int>()}, {"b", type_of<int>(), R"(db:"it's \"b\"")"}});
@@ -118,6 +125,39 @@ TEST_F(Sql, AnUpdateThatFailsChangesNothing) {
   EXPECT_TRUE(fails(db.query(type, "SELECT * FROM t"), ErrorKind::no_such_key, {"required column \"b\""}));
   EXPECT_TRUE(fails(db.create_table("t", type, std::vector<std::string_view>{"a"}), ErrorKind::unsupported, {"key"}));
   EXPECT_THAT(dump("t"), ElementsAre("1"));
+}
+
+TEST_F(Sql, ARequiredStructIsNeverMadeUp) {
+  run("CREATE TABLE t (id); INSERT INTO t VALUES (1)");
+  const Type& type = record({{"id", type_of<int>()}, {"pet", type_of<Pet>(), R"(db:",required")"}});
+  EXPECT_TRUE(fails(db.query(type, "SELECT * FROM t"), ErrorKind::no_such_key, {"required column \"pet.name\""}));
+  EXPECT_TRUE(fails(db.create_table("t", type), ErrorKind::unsupported, {"is required"}));
+  run(R"(ALTER TABLE t ADD "pet.name" DEFAULT 'Rex')");
+  db.create_table("t", type).value();
+  EXPECT_THAT(dump("t"), ElementsAre("1,'Rex',1"));
+}
+
+TEST_F(Sql, AnAbsentStructLacksNoRequiredField) {
+  run("CREATE TABLE t (id); INSERT INTO t VALUES (1)");
+  const Type& type = record({{"id", type_of<int>()}, {"licence", type_of<std::optional<Licence>>()}});
+  EXPECT_TRUE(db.query_one(type, "SELECT * FROM t").ok());
+  EXPECT_TRUE(fails(db.query(type, R"(SELECT 1 AS "licence.year")"), ErrorKind::no_such_key, {"licence.number"}));
+  db.create_table("t", type).value();
+  EXPECT_THAT(dump("t"), ElementsAre("1,NULL,NULL"));
+}
+
+TEST_F(Sql, RowsOfAnySizeMayBeMadeOneAtATimeInOnePlace) {
+  db.create_table<Book>("books").value();
+  const auto book_at = [](std::size_t index) {
+    return Book{static_cast<int>(index),
+                std::string(index % 90 == 89 ? 100'000 : index, static_cast<char>('a' + index % 26)), 0};
+  };
+  Book place;
+  db.insert_each("books", 200, [&](std::size_t index) { return View(place = book_at(index)); }).value();
+  const std::vector<Book> read = db.query<Book>("SELECT * FROM books").value();
+  ASSERT_EQ(read.size(), 200);
+  for (std::size_t index = 0; index < read.size(); ++index) EXPECT_TRUE(read[index] == book_at(index)) << index;
+  EXPECT_TRUE(fails(db.insert_all("books", 5), ErrorKind::wrong_type, {"cannot insert into \"books\""}));
 }
 
 TEST_F(Sql, ABulkInsertIsAllOrNothing) {
