@@ -11,7 +11,7 @@ import os
 from . import _ilk
 from ._classes import Namespace
 from ._containers import Mapping, Sequence, Set
-from ._database import Database, Rows
+from ._database import Database
 from ._errors import (
     AmbiguousError,
     ArgumentError,
@@ -26,7 +26,7 @@ from ._errors import (
     RangeError,
     ReadOnlyError,
 )
-from ._ilk import Object, linked, without_gil
+from ._ilk import Object, Rows, linked, without_gil
 from ._json import from_json, to_json
 from ._packages import load_as
 from ._pointers import ref

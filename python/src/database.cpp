@@ -1,15 +1,12 @@
-// The functions behind ilk.Database. Its connections, rows and transactions are capsules, and it lets only one thread
-// at a time use them.
-#include "conversion.hpp"
+// The native base of ilk.Database, and ilk.Rows. They let only one thread at a time use a connection.
+#include "database_values.hpp"
 
 #include <thread>
 
-#include <ilk/sql.hpp>
+#include "foreign.hpp"
 
 namespace ilk::python {
 namespace {
-
-using Positional = std::span<PyObject* const>;
 
 /// A signal's handler runs while SQLite is in the middle of a statement, when no connection may be used.
 thread_local constinit bool is_in_database_pause = false;
@@ -26,199 +23,144 @@ bool pause_for_python(std::chrono::milliseconds time) noexcept {
   return goes_on;
 }
 
-/// What a signal's handler raised comes before the failure that it caused.
-template <class T>
-T unless_signalled(Result<T> result) {
-  if (PyErr_Occurred()) throw Raised();
-  return std::move(result).value();
+void check_not_pausing() {
+  if (is_in_database_pause)
+    raise(Error(ErrorKind::busy, "cannot use a database from a signal's handler during a statement"));
 }
 
-template <class T>
-Owned make_capsule(T content) {
-  auto held = std::make_unique<T>(std::move(content));
-  const auto destroy = [](PyObject* capsule) {
-    delete static_cast<T*>(PyCapsule_GetPointer(capsule, typeid(T).name()));
-  };
-  Owned capsule = checked(PyCapsule_New(held.get(), typeid(T).name(), destroy));
-  [[maybe_unused]] const T* const given = held.release();
-  return capsule;
-}
-
-template <class T>
-T& in_capsule(PyObject* capsule) {
-  void* content = PyCapsule_GetPointer(capsule, typeid(T).name());
-  return content ? *static_cast<T*>(content) : throw Raised();
-}
-
-/// An instance of a Python subclass is stored as its base, unless that would lose what Python has added to it.
-Value storable_base(Conversion& conversion, PyObject* object) {
-  for (const char* attributes : {"__dict__", "__slots__"}) {
-    if (!PyObject_HasAttrString(object, attributes)) continue;
-    const Owned names = checked(PySequence_List(checked(PyObject_GetAttrString(object, attributes)).get()));
-    if (PyList_GET_SIZE(names.get()) == 0) continue;
-    raise(Error(ErrorKind::unsupported, "cannot store the attribute " +
-                                            in_quotes(text_in(PyList_GET_ITEM(names.get(), 0))) +
-                                            ", which only Python knows"));
-  }
-  // A copy, since the base itself would lead back to the subclass if it is polymorphic.
-  const Type& base = type_in(reinterpret_cast<PyObject*>(Py_TYPE(object)));
-  return in_place(conversion.natural(object, Pin::reading_call)).cast(base).value().copy().value();
-}
-
-/// Unlike a function's argument, bytes are not text here, and no int is rounded.
-Value database_value(Conversion& conversion, PyObject* object, bool may_be_row) {
-  if (PyBytes_Check(object) || PyByteArray_Check(object) || PyMemoryView_Check(object)) {
-    const Owned bytes = checked(PyBytes_FromObject(object));
-    return Data({reinterpret_cast<const std::uint8_t*>(PyBytes_AS_STRING(bytes.get())),
-                 static_cast<std::size_t>(PyBytes_GET_SIZE(bytes.get()))});
-  }
-  if (may_be_row && PyDict_Check(object)) {
-    Dict row;
-    const Owned items = checked(PyDict_Items(object));
-    for (PyObject* item : Positional(PySequence_Fast_ITEMS(items.get()), PyList_GET_SIZE(items.get())))
-      row.put(conversion.stored(PyTuple_GET_ITEM(item, 0), true),
-              database_value(conversion, PyTuple_GET_ITEM(item, 1), false))
-          .value();
-    return row;
-  }
-  const Sort sort = sort_of(object).sort;
-  if (sort == Sort::real && PyLong_Check(object))
-    raise(Error(ErrorKind::out_of_range, "an int is too large for SQLite"));
-  if (sort == Sort::instance && !is_native(Py_TYPE(object))) return storable_base(conversion, object);
-  if (sort != Sort::loose) return Value(conversion.natural(object, Pin::reading_call));
-  if (PyList_CheckExact(object) || PyTuple_CheckExact(object) || PyDict_CheckExact(object))
-    return conversion.stored(object, true);
-  raise(Error(ErrorKind::wrong_type, std::string("a Python ") + Py_TYPE(object)->tp_name + " has no form in SQL"));
-}
-
-/// The arguments of a statement, from a tuple and a dict.
-class SqlArguments {
- public:
-  SqlArguments(PyObject* positional, PyObject* named) {
-    if (!PyTuple_Check(positional) || !PyDict_Check(named)) raise(PyExc_TypeError, "expected a tuple and a dict");
-    for (PyObject* each : Positional(PySequence_Fast_ITEMS(positional), PyTuple_GET_SIZE(positional)))
-      values_.push_back(database_value(conversion_, each, true));
-    PyObject *name = nullptr, *value = nullptr;
-    for (Py_ssize_t at = 0; PyDict_Next(named, &at, &name, &value);) {
-      names_.push_back(text_in(name));
-      values_.push_back(database_value(conversion_, value, false));
-    }
-    views_.assign(values_.begin(), values_.end());
-  }
-
-  operator Arguments() const noexcept { return {views_, names_}; }
-
- private:
-  Conversion conversion_;
-  std::vector<Value> values_;
-  std::vector<View> views_;
-  std::vector<std::string_view> names_;
+/// The two methods of a connection's threading.RLock.
+struct TurnLock {
+  Owned acquire;
+  Owned release;
 };
 
-/// An untyped value as Python's own types.
-Owned untyped_to_python(View value) {
-  if (value.kind() == Kind::interface) return value.is_null() ? none() : untyped_to_python(value.elem().value());
-  if (value.type() == Data::class_type()) {
-    const std::span<const std::uint8_t> bytes = Data::from(value).value().bytes();
-    return checked(PyBytes_FromStringAndSize(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)));
-  }
-  if (value.type() == Array::class_type()) {
-    Owned list = checked(PyList_New(0));
-    for (const View element : Array::from(value).value())
-      checked(PyList_Append(list.get(), untyped_to_python(element).get()));
-    return list;
-  }
-  if (value.type() != Dict::class_type()) return to_python(Value(value));
-  Owned dict = checked(PyDict_New());
-  for (const auto [key, element] : Dict::from(value).value())
-    checked(PyDict_SetItem(dict.get(), untyped_to_python(key).get(), untyped_to_python(element).get()));
-  return dict;
-}
-
-/// What the rows of a query become.
-class RowClass {
+/// Holds the lock while it lasts.
+class Turn {
  public:
-  explicit RowClass(PyObject* python_class) : is_tuple_(python_class == reinterpret_cast<PyObject*>(&PyTuple_Type)) {
-    const std::pair<PyTypeObject*, const Type*> built_in[] = {
-        {&PyBool_Type, &type_of<bool>()},      {&PyLong_Type, &type_of<std::int64_t>()},
-        {&PyFloat_Type, &type_of<double>()},   {&PyUnicode_Type, &type_of<std::string>()},
-        {&PyBytes_Type, &Data::class_type()},  {&PyDict_Type, &Dict::class_type()},
-        {&PyTuple_Type, &Array::class_type()}, {&PyBaseObject_Type, &type_of<Value>()}};
-    for (const auto& [each, type] : built_in) {
-      if (python_class == reinterpret_cast<PyObject*>(each)) type_ = type;
-    }
-    if ((is_built_in_ = type_ != nullptr)) return;
-    type_ = &type_in(python_class);
-    if (class_for(*type_) != python_class)
-      raise(Error(ErrorKind::unsupported,
-                  "rows cannot be read as a class that was written in Python; use " + std::string(type_->name())));
-  }
-
-  [[nodiscard]] const Type& type() const noexcept { return *type_; }
-
-  [[nodiscard]] Owned from(Value row) const {
-    if (!is_built_in_) return to_python(std::move(row));
-    const Owned made = untyped_to_python(row);
-    return is_tuple_ ? checked(PyList_AsTuple(made.get())) : made;
+  explicit Turn(const TurnLock& lock) : lock_(lock) { checked(PyObject_CallNoArgs(lock.acquire.get())); }
+  Turn(const Turn&) = delete;
+  ~Turn() {
+    const ErrorAside aside;
+    Py_XDECREF(PyObject_CallNoArgs(lock_.release.get()));
   }
 
  private:
-  const Type* type_ = nullptr;
-  bool is_tuple_;
-  bool is_built_in_ = false;
+  const TurnLock& lock_;
 };
 
-struct RowStream {
-  RowClass row_class;
-  sql::Rows rows;
-
-  /// Null at the end.
-  Owned next() {
-    if (!unless_signalled(rows.next())) return {};
-    return row_class.from(rows.read(row_class.type()).value());
-  }
+struct RowsObject {
+  PyObject_HEAD TurnLock lock;
+  std::shared_ptr<RowStream> stream;  // Null once it is closed. Reading a row can run code that closes it.
 };
 
-const sql::Database& database_in(Positional given) { return in_capsule<sql::Database>(given[0]); }
-bool truth_of(PyObject* object) { return checked(PyObject_IsTrue(object)) != 0; }
+constinit PyTypeObject* rows_class = nullptr;
 
-Owned open_database(Positional given) {
-  const long long milliseconds = PyLong_AsLongLong(given[1]);
-  if (PyErr_Occurred()) throw Raised();
-  const sql::Options options{truth_of(given[2]), std::chrono::milliseconds(milliseconds), truth_of(given[3]),
-                             truth_of(given[4]), pause_for_python};
-  return make_capsule(unless_signalled(sql::Database::open(path_in(given[0]), options)));
+RowsObject& rows_at(PyObject* object) noexcept { return *reinterpret_cast<RowsObject*>(object); }
+
+PyObject* next_row(PyObject* self) {
+  return guarded([&] {
+    check_not_pausing();
+    const Turn turn(rows_at(self).lock);
+    const std::shared_ptr<RowStream> stream = rows_at(self).stream;
+    return stream ? stream->next() : Owned();
+  });
 }
 
-Owned close_database(Positional given) { return unless_signalled(database_in(given).close()), none(); }
+Owned close_rows(PyObject* self, PyObject*) {
+  const Turn turn(rows_at(self).lock);
+  rows_at(self).stream.reset();
+  return none();
+}
 
-Owned create_table(Positional given) {
-  const Owned names = checked(PySequence_Tuple(given[3]));
+Owned enter_rows(PyObject* self, PyObject*) { return Owned(self); }
+
+void end_rows(PyObject* self) {
+  const ErrorAside aside;
+  if (Owned::adopt(exposed<close_rows>(self, nullptr))) {
+    std::destroy_at(&rows_at(self).stream);
+  } else {
+    PyErr_WriteUnraisable(nullptr);  // The wait was interrupted, and another thread still has the connection.
+  }
+  std::destroy_at(&rows_at(self).lock);
+  rows_class->tp_free(self);
+  Py_DECREF(rows_class);
+}
+
+struct OpenDatabase {
+  sql::Database database;
+  TurnLock lock;
+};
+
+struct ConnectionObject {
+  PyObject_HEAD OpenDatabase* open;  // Null until `__init__` has run.
+};
+
+OpenDatabase*& open_database_in(PyObject* object) noexcept { return reinterpret_cast<ConnectionObject*>(object)->open; }
+
+int init_connection(PyObject* self, PyObject* arguments, PyObject*) {
+  return guarded([&] {
+    PyObject *path = nullptr, *lock = nullptr;
+    long long milliseconds = 0;
+    int read_only = 0, skips = 0, allows_zero = 0;
+    if (!PyArg_ParseTuple(arguments, "OOLppp", &path, &lock, &milliseconds, &read_only, &skips, &allows_zero))
+      throw Raised();
+    const sql::Options options{read_only != 0, std::chrono::milliseconds(milliseconds), skips != 0, allows_zero != 0,
+                               pause_for_python};
+    check_not_pausing();
+    OpenDatabase opened{
+        unless_signalled(sql::Database::open(path_in(path), options)),
+        {checked(PyObject_GetAttrString(lock, "acquire")), checked(PyObject_GetAttrString(lock, "release"))}};
+    if (open_database_in(self)) raise(PyExc_TypeError, "this database has been opened already");
+    open_database_in(self) = new OpenDatabase(std::move(opened));
+    return 0;
+  });
+}
+
+void end_connection(PyObject* self) {
+  PyTypeObject* python_class = Py_TYPE(self);
+  delete open_database_in(self);
+  python_class->tp_free(self);
+  Py_DECREF(python_class);
+}
+
+/// What a method of a connection is called with.
+struct DatabaseCall {
+  const sql::Database& database;
+  const TurnLock& lock;
+  std::span<PyObject* const> own;         ///< The method's own arguments.
+  std::span<PyObject* const> parameters;  ///< Those that follow, for the statement. The last go with `names`.
+  PyObject* names;
+
+  [[nodiscard]] std::string_view text(std::size_t position) const {
+    if (!PyUnicode_Check(own[position]))
+      raise(PyExc_TypeError, std::string("expected a str, got ") + Py_TYPE(own[position])->tp_name);
+    return text_in(own[position]);
+  }
+  [[nodiscard]] RowStream rows() const { return {database, own[0], text(1), SqlArguments(parameters, names)}; }
+};
+
+Owned close_database(const DatabaseCall& call) { return unless_signalled(call.database.close()), none(); }
+
+Owned create_table(const DatabaseCall& call) {
+  const Owned names = checked(PySequence_Tuple(call.own[2]));
   std::vector<std::string_view> key;
-  for (PyObject* name : Positional(PySequence_Fast_ITEMS(names.get()), PyTuple_GET_SIZE(names.get())))
-    key.push_back(text_in(name));
-  return unless_signalled(database_in(given).create_table(text_in(given[1]), type_in(given[2]), key)), none();
+  for (PyObject* name : items_in(names)) key.push_back(text_in(name));
+  return unless_signalled(call.database.create_table(call.text(0), type_in(call.own[1]), key)), none();
 }
 
-Owned insert_row(Positional given) {
+Owned insert_row(const DatabaseCall& call) {
   Conversion conversion;
-  const Value row = database_value(conversion, given[2], true);
-  return checked(PyLong_FromLongLong(unless_signalled(database_in(given).insert(text_in(given[1]), row))));
+  const View row = database_row(conversion, call.own[1]);
+  return checked(PyLong_FromLongLong(unless_signalled(call.database.insert(call.text(0), row))));
 }
 
-Owned insert_rows(Positional given) {
-  const sql::Database& database = database_in(given);
-  const std::string_view table = text_in(given[1]);
-  if (Instance* instance = as_instance(given[2]); instance && instance->type().kind() == Kind::slice) {
-    Conversion conversion;
-    return unless_signalled(database.insert_all(table, conversion.natural(given[2]))), none();
-  }
-  const Owned iterator = checked(PyObject_GetIter(given[2]));
+/// An iterator may look at the table between rows, so each is inserted before the next is asked for.
+void insert_one_by_one(const sql::Database& database, std::string_view table, const Owned& iterator) {
   sql::Transaction transaction = unless_signalled(database.begin());
   for (std::size_t index = 0; const Owned row = Owned::adopt(PyIter_Next(iterator.get())); ++index) {
     try {
       Conversion conversion;
-      unless_signalled(database.insert(table, database_value(conversion, row.get(), true)));
+      unless_signalled(database.insert(table, database_row(conversion, row.get())));
     } catch (const Exception& failure) {
       const std::string position = std::to_string(index);
       raise(failure.error().within("element " + position + ": ", '[' + position + ']'));
@@ -226,82 +168,150 @@ Owned insert_rows(Positional given) {
     checked(PyErr_CheckSignals());
   }
   if (PyErr_Occurred()) throw Raised();
-  return unless_signalled(transaction.commit()), none();
+  unless_signalled(transaction.commit());
 }
 
-Owned execute_statement(Positional given) {
-  const SqlArguments arguments(given[2], given[3]);
-  return checked(PyLong_FromLongLong(unless_signalled(database_in(given).execute_with(text_in(given[1]), arguments))));
+Owned insert_rows(const DatabaseCall& call) {
+  const std::string_view table = call.text(0);
+  PyObject* rows = call.own[1];
+  std::optional<Conversion> conversion;
+  if (const Instance* instance = as_instance(rows); instance && instance->type().kind() == Kind::slice) {
+    unless_signalled(call.database.insert_all(table, conversion.emplace().natural(rows, Pin::reading_call)));
+  } else if (PyList_CheckExact(rows) || PyTuple_CheckExact(rows)) {
+    const Owned snapshot = checked(PySequence_Tuple(rows));
+    const std::span<PyObject* const> items = items_in(snapshot);
+    const auto row_at = [&](std::size_t index) { return database_row(conversion.emplace(), items[index]); };
+    unless_signalled(call.database.insert_each(table, items.size(), row_at));
+  } else {
+    insert_one_by_one(call.database, table, checked(PyObject_GetIter(rows)));
+  }
+  return none();
 }
 
-Owned execute_script(Positional given) {
-  return unless_signalled(database_in(given).execute_script(text_in(given[1]))), none();
+Owned execute_statement(const DatabaseCall& call) {
+  const SqlArguments arguments(call.parameters, call.names);
+  return checked(PyLong_FromLongLong(unless_signalled(call.database.execute_with(call.text(0), arguments))));
 }
 
-RowStream start_rows(Positional given) {
-  const RowClass row_class(given[1]);
-  const SqlArguments arguments(given[3], given[4]);
-  sql::Rows rows = unless_signalled(database_in(given).stream_with(text_in(given[2]), arguments));
-  rows.expect(row_class.type()).value();
-  return {row_class, std::move(rows)};
+Owned execute_script(const DatabaseCall& call) {
+  return unless_signalled(call.database.execute_script(call.text(0))), none();
 }
 
-Owned query_all(Positional given) {
-  RowStream stream = start_rows(given);
+Owned query_all(const DatabaseCall& call) {
+  RowStream stream = call.rows();
   Owned all = checked(PyList_New(0));
   while (const Owned row = stream.next()) checked(PyList_Append(all.get(), row.get()));
   return all;
 }
 
-Owned query_one(Positional given) {
-  RowStream stream = start_rows(given);
-  return stream.row_class.from(unless_signalled(stream.rows.read_one(stream.row_class.type())));
+Owned query_one(const DatabaseCall& call) { return call.rows().only(); }
+
+Owned open_stream(const DatabaseCall& call) {
+  auto stream = std::make_shared<RowStream>(call.rows());
+  Owned rows = checked(rows_class->tp_alloc(rows_class, 0));
+  std::construct_at(&rows_at(rows.get()).lock, call.lock);
+  std::construct_at(&rows_at(rows.get()).stream, std::move(stream));
+  return rows;
 }
 
-Owned open_stream(Positional given) { return make_capsule(start_rows(given)); }
+constexpr const char* transaction_capsule = "ilk.Transaction";
 
-Owned next_row(Positional given) {
-  const Owned row = in_capsule<RowStream>(given[0]).next();
-  return row ? row : checked(PyErr_Format(PyExc_StopIteration, "there are no more rows"));
+sql::Transaction& transaction_in(PyObject* capsule) {
+  void* content = PyCapsule_GetPointer(capsule, transaction_capsule);
+  return content ? *static_cast<sql::Transaction*>(content) : throw Raised();
 }
 
-Owned begin_transaction(Positional given) { return make_capsule(unless_signalled(database_in(given).begin())); }
-Owned commit_transaction(Positional given) {
-  return unless_signalled(in_capsule<sql::Transaction>(given[0]).commit()), none();
-}
-Owned roll_back_transaction(Positional given) {
-  return unless_signalled(in_capsule<sql::Transaction>(given[0]).rollback()), none();
+Owned begin_transaction(const DatabaseCall& call) {
+  auto held = std::make_unique<sql::Transaction>(unless_signalled(call.database.begin()));
+  Owned capsule =
+      checked(PyCapsule_New(held.get(), transaction_capsule, [](PyObject* self) { delete &transaction_in(self); }));
+  [[maybe_unused]] const sql::Transaction* const given = held.release();
+  return capsule;
 }
 
-template <Owned (*body)(Positional), Py_ssize_t count>
-PyMethodDef database_function(const char* name) {
-  const auto call = [](PyObject*, PyObject* const* given, Py_ssize_t given_count) {
+Owned commit_transaction(const DatabaseCall& call) {
+  return unless_signalled(transaction_in(call.own[0]).commit()), none();
+}
+
+Owned roll_back_transaction(const DatabaseCall& call) {
+  return unless_signalled(transaction_in(call.own[0]).rollback()), none();
+}
+
+/// A method that has `count` arguments of its own, and runs in its thread's turn.
+template <Owned (*body)(const DatabaseCall&), std::size_t count, bool takes_parameters = false>
+PyMethodDef database_method(const char* name, const char* doc = nullptr) {
+  const auto call = [](PyObject* self, PyObject* const* given, Py_ssize_t positional, PyObject* names) {
     return guarded([&] {
-      if (given_count != count) raise(PyExc_TypeError, "expected " + std::to_string(count) + " arguments");
-      if (is_in_database_pause)
-        raise(Error(ErrorKind::busy, "cannot use a database from a signal's handler during a statement"));
-      return body({given, count});
+      const std::span all(given, static_cast<std::size_t>(positional + (names ? PyTuple_GET_SIZE(names) : 0)));
+      if (std::cmp_less(positional, count) || (!takes_parameters && all.size() != count))
+        raise(PyExc_TypeError, "expected " + std::to_string(count) + " positional argument" + (count == 1 ? "" : "s"));
+      const OpenDatabase* open = open_database_in(self);
+      if (!open) raise(Error(ErrorKind::null_value, "the database has not been opened"));
+      check_not_pausing();
+      const Turn turn(open->lock);
+      return body({open->database, open->lock, all.first(count), all.subspan(count), names});
     });
   };
-  return {name, c_function(+call), METH_FASTCALL, nullptr};
+  return {name, c_function(+call), METH_FASTCALL | METH_KEYWORDS, doc};
 }
 
-PyMethodDef database_functions[] = {database_function<open_database, 5>("sql_open"),
-                                    database_function<close_database, 1>("sql_close"),
-                                    database_function<create_table, 4>("sql_create_table"),
-                                    database_function<insert_row, 3>("sql_insert"),
-                                    database_function<insert_rows, 3>("sql_insert_all"),
-                                    database_function<execute_statement, 4>("sql_execute"),
-                                    database_function<execute_script, 2>("sql_execute_script"),
-                                    database_function<query_all, 5>("sql_query"),
-                                    database_function<query_one, 5>("sql_query_one"),
-                                    database_function<open_stream, 5>("sql_stream"),
-                                    database_function<next_row, 1>("sql_next"),
-                                    database_function<begin_transaction, 1>("sql_begin"),
-                                    database_function<commit_transaction, 1>("sql_commit"),
-                                    database_function<roll_back_transaction, 1>("sql_rollback"),
+PyMethodDef connection_methods[] = {
+    database_method<insert_row, 2>("insert",
+                                   "insert($self, table, row, /)\n--\n\n"
+                                   "Inserts an object or a dict, and gives the rowid, or 0 if none was made."),
+    database_method<insert_rows, 2>("insert_all",
+                                    "insert_all($self, table, rows, /)\n--\n\n"
+                                    "Inserts them all or, after a failure, none."),
+    database_method<execute_statement, 1, true>(
+        "execute",
+        "execute($self, sql, /, *parameters, **named)\n--\n\n"
+        "Runs one statement, and gives how many rows it inserted, changed or deleted."),
+    database_method<execute_script, 1>(
+        "execute_script",
+        "execute_script($self, sql, /)\n--\n\n"
+        "Runs any number of statements that have no parameters, up to the first that fails."),
+    database_method<query_all, 2, true>("query",
+                                        "query($self, cls, sql, /, *parameters, **named)\n--\n\n"
+                                        "Gives a list of all the rows."),
+    database_method<query_one, 2, true>(
+        "query_one",
+        "query_one($self, cls, sql, /, *parameters, **named)\n--\n\n"
+        "Gives the only row. None is a MissingError, and more than one is an AmbiguousError."),
+    database_method<open_stream, 2, true>("stream",
+                                          "stream($self, cls, sql, /, *parameters, **named)\n--\n\n"
+                                          "Gives the rows one at a time."),
+    database_method<close_database, 0>(
+        "close",
+        "close($self, /)\n--\n\n"
+        "Rolls back what is not committed. Whatever uses the database afterwards raises."),
+    database_method<create_table, 3>("_create_table"),
+    database_method<begin_transaction, 0>("_begin"),
+    database_method<commit_transaction, 1>("_commit"),
+    database_method<roll_back_transaction, 1>("_rollback"),
+    {}};
+
+PyMethodDef rows_methods[] = {{"close", exposed<close_rows>, METH_NOARGS, nullptr},
+                              {"__enter__", exposed<enter_rows>, METH_NOARGS, nullptr},
+                              {"__exit__", exposed<close_rows>, METH_VARARGS, nullptr},
+                              {"__class_getitem__", Py_GenericAlias, METH_O | METH_CLASS, nullptr},
+                              {}};
+
+void set_up_databases(PyObject* module) {
+  PyType_Slot connection_slots[] = {{Py_tp_new, slot(PyType_GenericNew)},
+                                    {Py_tp_init, slot(init_connection)},
+                                    {Py_tp_dealloc, slot(end_connection)},
+                                    {Py_tp_methods, connection_methods},
                                     {}};
-const Addition database_addition(database_functions);
+  add_class(module, {"ilk._ilk.Connection", sizeof(ConnectionObject), 0, Py_TPFLAGS_BASETYPE, connection_slots});
+  static char rows_doc[] =
+      "The rows of a query, one at a time. It holds a read lock until it is exhausted, closed or dropped.";
+  PyType_Slot rows_slots[] = {
+      {Py_tp_doc, rows_doc},           {Py_tp_iter, slot(PyObject_SelfIter)}, {Py_tp_iternext, slot(next_row)},
+      {Py_tp_dealloc, slot(end_rows)}, {Py_tp_methods, rows_methods},         {}};
+  rows_class = add_class(module, {"ilk.Rows", sizeof(RowsObject), 0, Py_TPFLAGS_DISALLOW_INSTANTIATION, rows_slots});
+}
+
+const Addition database_addition(nullptr, nullptr, set_up_databases);
 
 }  // namespace
 }  // namespace ilk::python

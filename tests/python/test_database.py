@@ -77,8 +77,29 @@ def test_named_parameters_come_from_keywords_objects_and_dicts(db, ledger):
     sale = ledger.Sale(id=1, customer="Ann", place=ledger.Place("Oslo"))
     assert db.query_one(tuple, "SELECT :customer, :place::city, :id", sale, id=2) == ("Ann", "Oslo", 2)
     assert db.query_one(tuple, "SELECT :sql, :cls", {"sql": b"x"}, cls=1) == (b"x", 1)
-    with pytest.raises(TypeError, match="takes 1 parameters, and got 0"):
+    with pytest.raises(TypeError, match="takes 1 parameter, and got 0"):
         db.execute("SELECT ?")
+
+
+def test_parameters_in_a_tuple_are_not_taken_for_json(db):
+    with pytest.raises(TypeError, match="not in a tuple"):
+        db.execute("DELETE FROM sales WHERE id = ?", (1,))
+
+
+def test_misuse_raises(db):
+    unopened = ilk.Database.__new__(ilk.Database)
+    with pytest.raises(ValueError, match="not been opened"):
+        unopened.execute("SELECT 1")
+    for misuse in (
+        lambda: db.__init__(":memory:"),
+        lambda: db.query(int),
+        lambda: db.insert("sales", {}, {}),
+        lambda: db.execute(b"SELECT 1"),
+        lambda: db.insert("sales", {1: 2}),
+        ilk.Rows[int],
+    ):
+        with pytest.raises(TypeError):
+            misuse()
 
 
 def test_what_would_change_is_refused(db, ledger):
@@ -103,6 +124,10 @@ def test_what_a_python_subclass_adds_is_never_dropped(db, ledger):
     special.id, special.reason = 2, "birthday"
     with pytest.raises(ilk.Error, match="reason"):
         db.insert("sales", special)
+    slotted = type("Heir", (type("Slotted", (ledger.Sale,), {"__slots__": ("note",)}),), {"__slots__": ()})(id=3)
+    slotted.note = "in an inherited slot"
+    with pytest.raises(ilk.Error, match="note"):
+        db.insert("sales", slotted)
     with pytest.raises(TypeError, match="written in Python"):
         db.query(Special, "SELECT * FROM sales")
     assert ids(db) == [1]
@@ -128,6 +153,45 @@ def test_a_bulk_insert_is_all_or_nothing(db, ledger):
     assert refusal.value.path == "[1].coupon"
     db.insert_all("sales", ledger.Day([ledger.Sale(id=3), ledger.Sale(id=4)]).sales)
     assert ids(db) == [3, 4]
+
+
+def test_a_long_list_keeps_every_row_or_names_the_one_at_fault(db, ledger):
+    rows = [{"id": n, "customer": f"Zoë {n}" if n % 2 else str(n)} for n in range(130)]
+    rows += [ledger.Sale(id=n, customer=str(n)) for n in range(130, 260)]
+    for faulty in ({"id": 5, "customer": ""}, {"id": 300, "customer": Decimal(1)}):
+        with pytest.raises(ilk.Error, match="element 70"):
+            db.insert_all("sales", [*rows[:70], faulty, *rows[70:]])
+    db.insert_all("sales", rows)
+    expected = [(n, f"Zoë {n}" if n % 2 and n < 130 else str(n)) for n in range(260)]
+    assert db.query(tuple, "SELECT id, customer FROM sales") == expected
+
+
+def test_an_iterator_sees_the_rows_that_it_has_given(db):
+    db.insert_all("sales", ({"id": len(ids(db))} for _ in range(5)))
+    assert ids(db) == [0, 1, 2, 3, 4]
+
+
+def test_a_vector_cannot_be_resized_while_it_is_inserted(db, path, ledger):
+    day = ledger.Day([ledger.Sale(id=1), ledger.Sale(id=2)])
+    sales = day.sales
+    other = sqlite3.connect(path)
+    other.execute("BEGIN IMMEDIATE")
+
+    def meddle(*_):
+        try:
+            sales.append(ledger.Sale())
+            sales.pop()  # The insert has not begun yet.
+        except BufferError:
+            other.close()  # Only this lets the insert have its lock.
+
+    former = signal.signal(signal.SIGALRM, meddle)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.05, 0.05)
+        db.insert_all("sales", sales)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, former)
+    assert ids(db) == [1, 2]
 
 
 def test_a_transaction_rolls_back_on_an_exception_and_nests(db, ledger):
