@@ -4,6 +4,7 @@ find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED HINTS "${Python_SITELIB}")
 
 ilk_add_module(model SOURCES model/module_cxx26.cpp REFLECTION)
+ilk_add_module(sales SOURCES model/sales.cpp)
 ilk_add_module(widgets SOURCES model/widgets.cpp)
 target_compile_options(widgets PRIVATE -O0)  # None of its code is timed.
 ilk_add_module(growth SOURCES model/growth.cpp)
@@ -13,10 +14,11 @@ add_executable(ilk-bench main.cpp model/entt_model.cpp ${workloads})
 target_include_directories(ilk-bench PRIVATE .)
 target_compile_definitions(ilk-bench PRIVATE ILK_BENCH_MODEL="$<TARGET_FILE:model>"
                                              ILK_BENCH_GROWTH="$<TARGET_FILE:growth>"
+                                             ILK_BENCH_SALES="$<TARGET_FILE:sales>"
                                              ILK_BENCH_WIDGETS="$<TARGET_FILE:widgets>")
 target_link_libraries(ilk-bench PRIVATE ilk::ilk packaged_inspector benchmark::benchmark EnTT::EnTT)
 target_link_libraries(ilk-bench PRIVATE ilk::sql sqlite3)
-add_dependencies(ilk-bench model widgets growth)
+add_dependencies(ilk-bench model sales widgets growth)
 
 add_subdirectory(json)
 

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from comparison import compare
+from databases import DatabaseSuite
 from describing import DescribingSuite
 from documents import JsonSuite
 from native import CPythonSuite, NativeSuite
@@ -44,6 +45,7 @@ def main() -> None:
         NativeSuite(options.build_dir, options.repetitions),
         CPythonSuite(options.build_dir, options.repetitions),
         ScriptingSuite(options.build_dir, options.repetitions),
+        DatabaseSuite(options.build_dir, options.repetitions),
         JsonSuite(options.build_dir, options.repetitions, options.data),
         DescribingSuite(options.build_dir, options.classes),
     ]

@@ -8,45 +8,15 @@
 #include <string>
 #include <vector>
 
-#include <ilk/describe.hpp>
 #include <ilk/sql.hpp>
 
 #include "harness.hpp"
+#include "model/sale.hpp"
 
 namespace bench {
 namespace {
-
-struct Sale {
-  std::int64_t id;
-  std::string customer;
-  double price;
-  int quantity;
-  bool is_paid;
-  std::optional<std::int64_t> coupon;
-
-  bool operator==(const Sale&) const = default;
-};
 
 using Sales = std::vector<Sale>;
-
-}  // namespace
-}  // namespace bench
-
-ILK_MODULE(sales, m) {
-  using bench::Sale;
-  m.type<Sale>("Sale")
-      .field<&Sale::id>("id", ilk::sql::key)
-      .field<&Sale::customer>("customer")
-      .field<&Sale::price>("price")
-      .field<&Sale::quantity>("quantity")
-      .field<&Sale::is_paid>("is_paid")
-      .field<&Sale::coupon>("coupon");
-}
-
-static void load_sales() { ILK_LOAD(sales).value(); }
-
-namespace bench {
-namespace {
 
 constexpr std::size_t million = 1'000'000, few = 1'000;
 constexpr const char* select_all = "SELECT * FROM sales";
@@ -66,7 +36,10 @@ Sales random_sales(std::size_t count) {
 
 class WithIlk {
  public:
-  WithIlk() { load_sales(), db_.create_table<Sale>("sales").value(); }
+  WithIlk() {
+    ilk::load(ILK_BENCH_SALES).value();
+    db_.create_table<Sale>("sales").value();
+  }
 
   void insert_all(const Sales& sales) { db_.insert_all("sales", sales).value(); }
   void insert_each(const Sales& sales) {
@@ -161,12 +134,18 @@ void measure_insert(benchmark::State& state, std::size_t count, void (Store::*in
   if (store->all() != sales) state.SkipWithError("wrong result");
 }
 
-template <class Store>
-void measure_scan(benchmark::State& state, std::size_t count) {
-  const Sales sales = random_sales(count);
-  Store store;
-  store.insert_all(sales);
-  measure(state, [&](std::size_t) { return store.all(); }, equals(sales), {.items = count});
+/// The table is filled and checked once for all repetitions, so that many of them fit in the workload's time.
+template <class Store, std::size_t count>
+void measure_scan(benchmark::State& state) {
+  static Store store;
+  static const bool is_right = [] {
+    const Sales sales = random_sales(count);
+    store.insert_all(sales);
+    return store.all() == sales;
+  }();
+  for (auto _ : state) consume(store.all());
+  state.counters["items"] = static_cast<double>(count);
+  if (!is_right) state.SkipWithError("wrong result");
 }
 
 template <class Store>
@@ -182,14 +161,14 @@ void measure_lookup(benchmark::State& state) {
 BENCH(sql_insert, sqlite3) { measure_insert(state, million, &ByHand::insert_all); }
 BENCH(sql_insert, ilk) { measure_insert(state, million, &WithIlk::insert_all); }
 
-BENCH(sql_scan, sqlite3) { measure_scan<ByHand>(state, million); }
-BENCH(sql_scan, ilk) { measure_scan<WithIlk>(state, million); }
+BENCH(sql_scan, sqlite3) { measure_scan<ByHand, million>(state); }
+BENCH(sql_scan, ilk) { measure_scan<WithIlk, million>(state); }
 
 BENCH(sql_insert_one, sqlite3) { measure_insert(state, 10 * few, &ByHand::insert_each); }
 BENCH(sql_insert_one, ilk) { measure_insert(state, 10 * few, &WithIlk::insert_each); }
 
-BENCH(sql_scan_small, sqlite3) { measure_scan<ByHand>(state, 20); }
-BENCH(sql_scan_small, ilk) { measure_scan<WithIlk>(state, 20); }
+BENCH(sql_scan_small, sqlite3) { measure_scan<ByHand, 20>(state); }
+BENCH(sql_scan_small, ilk) { measure_scan<WithIlk, 20>(state); }
 
 BENCH(sql_lookup, sqlite3) { measure_lookup<ByHand>(state); }
 BENCH(sql_lookup, ilk) { measure_lookup<WithIlk>(state); }
