@@ -20,6 +20,7 @@ bool pause_for_python(std::chrono::milliseconds time) noexcept {
   is_in_database_pause = true;
   const bool goes_on = PyErr_CheckSignals() == 0;
   is_in_database_pause = false;
+  wait_for_turn();
   return goes_on;
 }
 
@@ -29,27 +30,30 @@ void check_not_pausing() {
 }
 
 /// The two methods of a connection's threading.RLock.
-struct TurnLock {
+struct ConnectionLock {
   Owned acquire;
   Owned release;
 };
 
 /// Holds the lock while it lasts.
-class Turn {
+class Locked {
  public:
-  explicit Turn(const TurnLock& lock) : lock_(lock) { checked(PyObject_CallNoArgs(lock.acquire.get())); }
-  Turn(const Turn&) = delete;
-  ~Turn() {
+  explicit Locked(const ConnectionLock& lock) : lock_(lock) {
+    checked(PyObject_CallNoArgs(lock.acquire.get()));
+    wait_for_turn();
+  }
+  Locked(const Locked&) = delete;
+  ~Locked() {
     const ErrorAside aside;
     Py_XDECREF(PyObject_CallNoArgs(lock_.release.get()));
   }
 
  private:
-  const TurnLock& lock_;
+  const ConnectionLock& lock_;
 };
 
 struct RowsObject {
-  PyObject_HEAD TurnLock lock;
+  PyObject_HEAD ConnectionLock lock;
   std::shared_ptr<RowStream> stream;  // Null once it is closed. Reading a row can run code that closes it.
 };
 
@@ -60,14 +64,14 @@ RowsObject& rows_at(PyObject* object) noexcept { return *reinterpret_cast<RowsOb
 PyObject* next_row(PyObject* self) {
   return guarded([&] {
     check_not_pausing();
-    const Turn turn(rows_at(self).lock);
+    const Locked locked(rows_at(self).lock);
     const std::shared_ptr<RowStream> stream = rows_at(self).stream;
     return stream ? stream->next() : Owned();
   });
 }
 
 Owned close_rows(PyObject* self, PyObject*) {
-  const Turn turn(rows_at(self).lock);
+  const Locked locked(rows_at(self).lock);
   rows_at(self).stream.reset();
   return none();
 }
@@ -88,7 +92,7 @@ void end_rows(PyObject* self) {
 
 struct OpenDatabase {
   sql::Database database;
-  TurnLock lock;
+  ConnectionLock lock;
 };
 
 struct ConnectionObject {
@@ -126,7 +130,7 @@ void end_connection(PyObject* self) {
 /// What a method of a connection is called with.
 struct DatabaseCall {
   const sql::Database& database;
-  const TurnLock& lock;
+  const ConnectionLock& lock;
   std::span<PyObject* const> own;         ///< The method's own arguments.
   std::span<PyObject* const> parameters;  ///< Those that follow, for the statement. The last go with `names`.
   PyObject* names;
@@ -237,7 +241,7 @@ Owned roll_back_transaction(const DatabaseCall& call) {
   return unless_signalled(transaction_in(call.own[0]).rollback()), none();
 }
 
-/// A method that has `count` arguments of its own, and runs in its thread's turn.
+/// A method that has `count` arguments of its own, and holds the connection's lock.
 template <Owned (*body)(const DatabaseCall&), std::size_t count, bool takes_parameters = false>
 PyMethodDef database_method(const char* name, const char* doc = nullptr) {
   const auto call = [](PyObject* self, PyObject* const* given, Py_ssize_t positional, PyObject* names) {
@@ -248,7 +252,7 @@ PyMethodDef database_method(const char* name, const char* doc = nullptr) {
       const OpenDatabase* open = open_database_in(self);
       if (!open) raise(Error(ErrorKind::null_value, "the database has not been opened"));
       check_not_pausing();
-      const Turn turn(open->lock);
+      const Locked locked(open->lock);
       return body({open->database, open->lock, all.first(count), all.subspan(count), names});
     });
   };
