@@ -76,7 +76,7 @@ ILK_MODULE(saved, m) {
   m.enumeration<Reply>("saved::Reply")
       .value("moved", Reply::moved, ilk::rename("1"))
       .value("missing", Reply::missing, ilk::rename("404"));
-  m.type<Valve>("saved::Valve")
+  m.type<Valve>("saved::Valve", ilk::skip_hidden)
       .field<&Valve::serial>("serial")
       .field<&Valve::stops>("stops")
       .field<&Valve::most>("most", ilk::skip)

@@ -25,7 +25,7 @@ using ilk::make_class;
 TEST_F(Json, ALaterDescriptionIsSeen) {
   EXPECT_TRUE(fails(json::write(Late{}), ErrorKind::unsupported, {"nothing describes it"}));
   describe_late(false);
-  EXPECT_EQ(json::write(Late{}).value(), R"({"first":1})");
+  EXPECT_TRUE(fails(json::write(Late{}), ErrorKind::unsupported, {"does not list"}));
   describe_late(true);
   EXPECT_EQ(json::write(Late{}).value(), R"({"first":1,"second":2})");
 }

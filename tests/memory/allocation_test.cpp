@@ -53,7 +53,20 @@ struct Probe {
   std::string join(const std::string& text, std::shared_ptr<Probe> peer) const { return text + peer->note; }
 };
 
+struct Journal {
+  Probe probe;
+  std::string its_title = "old";
+  std::vector<int> pages;
+  const std::string& title() const { return its_title; }
+  void set_title(std::string title) { its_title = std::move(title); }
+};
+
 ILK_MODULE(allocation, m) {
+  m.type<Journal>("Journal")
+      .field<&Journal::probe>("probe")
+      .field<&Journal::its_title>("its_title", ilk::skip)
+      .property<&Journal::title, &Journal::set_title>("title")
+      .field<&Journal::pages>("pages");
   m.type<Tally>("Tally");
   m.type<Probe>("Probe")
       .field<&Probe::level>("level")
@@ -205,6 +218,11 @@ TEST_F(FailedAllocation, InJson) {
   fail_each([&] { return ilk::json::read_into(view, text); });
   fail_each([&, &any = ilk::type_of<Value>()] { return ilk::json::read(any, text); });
   fail_each([&] { return ilk::json::write(view); });
+
+  Journal journal;  // It is set member by member.
+  const std::string entry = R"({"probe": )" + text + R"(, "title": ")" + long_text + R"(", "pages": [1]})";
+  fail_each([&, target = ilk::View(journal)] { return ilk::json::read_into(target, entry); },
+            [&] { return std::tuple(journal.probe.note, journal.probe.tags, journal.title(), journal.pages); });
 }
 
 }  // namespace allocation
