@@ -55,11 +55,7 @@ ILK_API Result<std::string> schema(const Type& type) noexcept;
 /// empty.
 ILK_API Result<void> write_to(std::string& text, const Handle& value, const WriteOptions& options = {}) noexcept;
 
-inline Result<std::string> write(const Handle& value, const WriteOptions& options = {}) noexcept {
-  std::string text;
-  const Result<void> written = write_to(text, value, options);
-  return written ? Result<std::string>(std::move(text)) : written.error();
-}
+ILK_API Result<std::string> write(const Handle& value, const WriteOptions& options = {}) noexcept;
 
 template <class T>
   requires(!std::is_base_of_v<Handle, T>)

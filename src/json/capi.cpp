@@ -2,6 +2,8 @@
 #include <ilk/capi/boundary.hpp>
 #include <ilk/json.hpp>
 
+#include "per_thread.hpp"
+
 namespace ilk::json::detail {
 namespace {
 
@@ -11,9 +13,7 @@ ReadOptions options_from(std::uint32_t flags) {
   return {.skips_unknown_keys = flags != 0};
 }
 
-IlkObject* give_string(const Result<std::string>& text) {
-  return to_c(String::make(text.value()).value().detach().object());
-}
+IlkObject* give_string(std::string_view text) { return to_c(String::make(text).value().detach().object()); }
 
 }  // namespace
 }  // namespace ilk::json::detail
@@ -23,12 +23,15 @@ using ilk::json::detail::give_string;
 using ilk::json::detail::options_from;
 
 IlkObject* ilk_json_create_text(IlkValue value, unsigned indent, IlkError** error) {
-  return ilk::capi::attempt(
-      error, [&] { return give_string(ilk::json::write(need(value, "the value"), {.indent = indent})); });
+  return ilk::capi::attempt(error, [&] {
+    const ilk::json::detail::PerThread<ilk::json::detail::Draft> draft;
+    ilk::json::write_to(draft->text, need(value, "the value"), {.indent = indent}).value();
+    return give_string(draft->text);
+  });
 }
 
 IlkObject* ilk_json_create_schema(const IlkType* type, IlkError** error) {
-  return ilk::capi::attempt(error, [&] { return give_string(ilk::json::schema(need(type, "the type"))); });
+  return ilk::capi::attempt(error, [&] { return give_string(ilk::json::schema(need(type, "the type")).value()); });
 }
 
 bool ilk_json_write_file(IlkValue value, const char* path, unsigned indent, IlkError** error) {

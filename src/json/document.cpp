@@ -68,8 +68,7 @@ bool is_oversized_integer(std::string_view token) {
 }  // namespace
 
 struct Document::Parser {
-  static constexpr std::size_t large = std::size_t{4} << 20;
-  static constexpr std::size_t huge = std::size_t{32} << 20;
+  static constexpr std::size_t huge_text = std::size_t{32} << 20;
 
   simdjson::dom::parser dom;
   std::size_t texts_since_large = 0;
@@ -83,12 +82,12 @@ struct Document::Parser {
   /// New memory costs as much as parsing does, but much of it is worth holding only while large texts keep coming.
   [[nodiscard]] bool is_worth_keeping() const noexcept {
     thread_local constinit bool has_read_large = false;
-    return dom.capacity() <= large ||
-           (dom.capacity() <= huge && texts_since_large < 100 && std::exchange(has_read_large, true));
+    return dom.capacity() <= large_text ||
+           (dom.capacity() <= huge_text && texts_since_large < 100 && std::exchange(has_read_large, true));
   }
 
   simdjson::error_code parse(std::string_view text, bool is_padded) {
-    texts_since_large = text.size() > large ? 0 : texts_since_large + 1;
+    texts_since_large = text.size() > large_text ? 0 : texts_since_large + 1;
     if (dom.capacity() < text.size() || dom.max_depth() != max_depth + 1) {
       if (const simdjson::error_code error = dom.allocate(std::max(text.size(), dom.capacity()), max_depth + 1))
         return error;

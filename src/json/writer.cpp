@@ -1,10 +1,22 @@
 #include "writer.hpp"
 
+#include <algorithm>
+
 #include "document.hpp"
 #include "per_thread.hpp"
 
 namespace ilk::json {
 namespace detail {
+namespace {
+
+/// The processor does not foresee the way through elements of this size, since most of an empty part is passed over.
+constexpr std::size_t large_element = 512;
+
+void prefetch(const char* element, std::size_t size) noexcept {
+  for (std::size_t line = 0; line < std::min<std::size_t>(size, 4096); line += 64) __builtin_prefetch(element + line);
+}
+
+}  // namespace
 
 void Writer::write_document(View value) {
   try {
@@ -94,7 +106,10 @@ char* Writer::write_run(const Plan& elem, const char* first, std::size_t count, 
   at = open(at, '[');
   std::size_t index = 0;
   try {
-    for (; index < count; ++index) at = comma(write_inline(form, elem, first + index * size, at));
+    for (; index < count; ++index) {
+      if (size >= large_element && index + 1 < count) prefetch(first + (index + 1) * size, size);
+      at = comma(write_inline(form, elem, first + index * size, at));
+    }
   } catch (...) {
     path_.insert(0, path_step(std::to_string(index)));
     throw;
@@ -165,6 +180,14 @@ Result<void> write_to(std::string& text, const Handle& value, const WriteOptions
   });
   if (!written) text.clear();
   return written;
+}
+
+Result<std::string> write(const Handle& value, const WriteOptions& options) noexcept {
+  return as_result([&]() -> Result<std::string> {
+    const detail::PerThread<detail::Draft> draft;
+    if (const Result<void> written = write_to(draft->text, value, options); !written) return written.error();
+    return draft->is_worth_keeping() ? std::string(draft->text) : std::move(draft->text);
+  });
 }
 
 }  // namespace ilk::json
