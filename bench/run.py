@@ -10,6 +10,7 @@ from comparison import compare
 from databases import DatabaseSuite
 from describing import DescribingSuite
 from documents import JsonSuite
+from including import IncludingSuite
 from native import CPythonSuite, NativeSuite
 from publish import publish
 from scripting import ScriptingSuite
@@ -48,6 +49,7 @@ def main() -> None:
         DatabaseSuite(options.build_dir, options.repetitions),
         JsonSuite(options.build_dir, options.repetitions, options.data),
         DescribingSuite(options.build_dir, options.classes),
+        IncludingSuite(),
     ]
 
     known = [workload for suite in suites for workload in suite.workloads()]
