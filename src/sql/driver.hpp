@@ -19,17 +19,24 @@ enum class Storage : std::uint8_t { null, integer, real, text, blob };
 struct Cell {
   Storage storage = Storage::null;
   union {
-    std::int64_t integer = 0;
+    std::int64_t integer;
     double real;
     std::string_view bytes;
   };
 
-  static Cell of_integer(std::int64_t number) { return {.storage = Storage::integer, .integer = number}; }
-  static Cell of_real(double number) { return {.storage = Storage::real, .real = number}; }
-  static Cell of_bytes(Storage storage, std::string_view bytes) { return {.storage = storage, .bytes = bytes}; }
+  Cell() : integer(0) {}
+
+  static Cell of_integer(std::int64_t number) { return Cell(number); }
+  static Cell of_real(double number) { return Cell(number); }
+  static Cell of_bytes(Storage storage, std::string_view bytes) { return {storage, bytes}; }
 
   [[nodiscard]] bool is_null() const { return storage == Storage::null; }
   [[nodiscard]] bool has_bytes() const { return storage >= Storage::text; }
+
+ private:
+  explicit Cell(std::int64_t number) : storage(Storage::integer), integer(number) {}
+  explicit Cell(double number) : storage(Storage::real), real(number) {}
+  Cell(Storage text_or_blob, std::string_view content) : storage(text_or_blob), bytes(content) {}
 };
 
 /// A parameter has a name, or else the position of its argument.
