@@ -8,17 +8,19 @@ ilk_add_module(sales SOURCES model/sales.cpp)
 ilk_add_module(widgets SOURCES model/widgets.cpp)
 target_compile_options(widgets PRIVATE -O0)  # None of its code is timed.
 ilk_add_module(growth SOURCES model/growth.cpp)
+ilk_add_module(flock SOURCES model/flock.cpp RELOADABLE)
 
 file(GLOB workloads CONFIGURE_DEPENDS workloads/*.cpp workloads/*.c)
 add_executable(ilk-bench main.cpp model/entt_model.cpp ${workloads})
 target_include_directories(ilk-bench PRIVATE .)
 target_compile_definitions(ilk-bench PRIVATE ILK_BENCH_MODEL="$<TARGET_FILE:model>"
+                                             ILK_BENCH_FLOCK="$<TARGET_FILE:flock>"
                                              ILK_BENCH_GROWTH="$<TARGET_FILE:growth>"
                                              ILK_BENCH_SALES="$<TARGET_FILE:sales>"
                                              ILK_BENCH_WIDGETS="$<TARGET_FILE:widgets>")
 target_link_libraries(ilk-bench PRIVATE ilk::ilk packaged_inspector benchmark::benchmark EnTT::EnTT)
 target_link_libraries(ilk-bench PRIVATE ilk::sql sqlite3)
-add_dependencies(ilk-bench model sales widgets growth)
+add_dependencies(ilk-bench model sales widgets growth flock)
 
 add_subdirectory(json)
 
