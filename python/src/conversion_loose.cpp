@@ -53,10 +53,11 @@ std::size_t store_plain(std::span<PyObject* const> items, View sequence) {
 }  // namespace
 
 View Conversion::loose_to(PyObject* object, const Type& type) {
-  const bool is_vector = type.kind() == Kind::slice && !type.is_borrowing();
+  const bool is_usual = type.kind() == Kind::map ? PyDict_CheckExact(object)
+ : type.kind() == Kind::slice && !type.is_borrowing() && PyList_CheckExact(object);
   if (is_choice(type)) {
     if (const auto best = best_alternative(object, type, 0)) return hold(make(object, *best->second)).movable();
-  } else if ((is_vector && PyList_CheckExact(object)) || directed_cost(object, type, max_nesting)) {
+  } else if (is_usual || directed_cost(object, type, max_nesting)) {
     if (NestingLevel::is_outermost() && takes_ownership(type))
       object = objects_.emplace_back(Rehearsal().check(object, type)).get();
     const NestingLevel level;

@@ -131,9 +131,11 @@ Owned made_here(Value value) {
 
 PyObject* call_class(PyObject* python_class, PyObject* const* arguments, std::size_t count, PyObject* names) {
   ClassInfo& info = native_info(reinterpret_cast<PyTypeObject*>(python_class));
-  if (PyVectorcall_NARGS(count) != 0 || names || !info.is_default_constructible)
+  if (!ILK_LIKELY(PyVectorcall_NARGS(count) == 0 && !names && info.is_default_constructible && !is_turn_contested))
     return call_class_with(info, arguments, count, names);
-  return guarded([&] { return Owned::adopt(instance_made_here(info, info.type->create().value().detach()).object()); });
+  Activity::note();
+  return raising_in_python(
+      [&] { return Owned::adopt(instance_made_here(info, info.type->create().value().detach()).object()); });
 }
 
 PyObject* new_unmade(PyTypeObject* python_class, PyObject*, PyObject*) {

@@ -143,7 +143,7 @@ PyObject* call_with_numbers(PyObject* callable, PyObject* const* arguments, std:
   for (std::size_t at = is_method; at != is_method + numbers; ++at)
     fits = fits && has_class(at) && direct.arguments[at].number.load(arguments[at], words[at + !is_method]);
   if (!ILK_LIKELY(fits)) return call_function(callable, arguments, count, names);
-  const Activity activity;
+  Activity::note();
   return raising_in_python([&] {
     const IlkWord result = direct.thunk(reinterpret_cast<void*>(words[0]), words + 1, numbers, nullptr);
     return Owned::adopt(number_from_word(direct.result, result));

@@ -14,7 +14,7 @@ constexpr int max_spares = 128;
 
 ILK_INLINE void free_instance(Instance& instance) noexcept {
   PyTypeObject* python_class = Py_TYPE(instance.object());
-  if (is_native(python_class) && spare_instances.count < max_spares) {
+  if (ILK_LIKELY(is_native(python_class)) && ILK_LIKELY(spare_instances.count < max_spares)) {
     instance.owner = reinterpret_cast<PyObject*>(std::exchange(spare_instances.first, &instance));
     ++spare_instances.count;
   } else {
@@ -72,9 +72,9 @@ void end_instance(PyObject* object) {
   Instance& instance = instance_at(object);
   if (instance.is_tracked || instance.may_call_back || instance.extras || instance.weak_references || is_turn_contested)
     return end_entangled(instance);
-  if (!instance.is_unlisted) unlist(instance);
-  if (instance.is_counted()) {
-    const Activity activity;
+  if (!ILK_LIKELY(instance.is_unlisted)) unlist(instance);
+  if (ILK_LIKELY(instance.is_counted())) {
+    Activity::note();
     instance.value.object()->release();
   }
   free_instance(instance);

@@ -131,7 +131,8 @@ ILK_INLINE Instance& new_instance(PyTypeObject* python_class, Raw value) {
   Instance* instance = spare_instances.first;
   if (ILK_LIKELY(instance)) {
     spare_instances = {reinterpret_cast<Instance*>(instance->owner), spare_instances.count - 1};
-    PyObject_Init(instance->object(), python_class);
+    Py_SET_TYPE(instance->object(), reinterpret_cast<PyTypeObject*>(Py_NewRef(python_class)));
+    Py_SET_REFCNT(instance->object(), 1);
   } else {
     instance = &allocate_instance(python_class, value);
   }
