@@ -53,8 +53,9 @@ std::size_t store_plain(std::span<PyObject* const> items, View sequence) {
 }  // namespace
 
 View Conversion::loose_to(PyObject* object, const Type& type) {
-  const bool is_usual = type.kind() == Kind::map ? PyDict_CheckExact(object)
- : type.kind() == Kind::slice && !type.is_borrowing() && PyList_CheckExact(object);
+  const bool is_usual = type.kind() == Kind::map
+                            ? PyDict_CheckExact(object)
+                            : type.kind() == Kind::slice && !type.is_borrowing() && PyList_CheckExact(object);
   if (is_choice(type)) {
     if (const auto best = best_alternative(object, type, 0)) return hold(make(object, *best->second)).movable();
   } else if (is_usual || directed_cost(object, type, max_nesting)) {

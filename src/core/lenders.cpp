@@ -160,7 +160,16 @@ class HandleLenders {
 
 bool has_room_for_pointer(const Type& type) {
   if (type.size() != 0 && (type.size() < sizeof(void*) || type.align() < alignof(void*))) return false;
-  return type.kind() == Kind::opaque || type.has_hidden_state();
+  if (type.kind() == Kind::opaque || type.has_hidden_state()) return true;
+  // A reference field is described as a property.
+  bool has_property = false;
+  std::size_t stored = type.is_polymorphic() ? sizeof(void*) : 0;
+  for (const Member* field : type.fields()) {
+    has_property |= field->kind() == MemberKind::property;
+    if (field->kind() == MemberKind::field && !field->is_overlapping() && field->bit_width() == 0)
+      stored += field->type().size();
+  }
+  return has_property && type.size() >= stored + sizeof(void*);
 }
 
 bool find_pointers(const Type& type, std::vector<const Type*>& seen) {
