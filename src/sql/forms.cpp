@@ -70,7 +70,7 @@ Cell encode_bytes(View value) {
 
 Value decode_bytes(const Type& type, const Cell& cell) {
   Value bytes = make_slice(type, cell.bytes.size(), cell.bytes.size()).value();
-  if (cell.bytes.size() != 0) std::memcpy(bytes_in(bytes), cell.bytes.data(), cell.bytes.size());
+  if (!cell.bytes.empty()) std::memcpy(bytes_in(bytes), cell.bytes.data(), cell.bytes.size());
   return bytes;
 }
 
