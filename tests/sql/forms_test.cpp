@@ -90,8 +90,9 @@ TEST_F(Sql, ACellIsNeverCoerced) {
 TEST_F(Sql, EveryIntegerKeepsItsExtremesAndTakesNothingPastThem) {
   const auto check = [&]<class T>(T) {
     const Type& type = holder<T>();
-    const std::int64_t least = std::numeric_limits<T>::min();
-    const auto most = static_cast<std::int64_t>(std::min<std::uint64_t>(std::numeric_limits<T>::max(), INT64_MAX));
+    const std::uint64_t most_of_type = std::numeric_limits<T>::max();
+    const std::int64_t least = std::is_signed_v<T> ? -1 - static_cast<std::int64_t>(most_of_type) : 0;
+    const auto most = static_cast<std::int64_t>(std::min<std::uint64_t>(most_of_type, INT64_MAX));
     run("DROP TABLE IF EXISTS t; CREATE TABLE t (x)");
     for (const std::int64_t each : {least, most}) {
       db.insert("t", held(static_cast<T>(each))).value();
