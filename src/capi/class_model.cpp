@@ -170,7 +170,7 @@ bool ilk_namespace_get_at(IlkValue body, size_t index, IlkAttribute* out) {
   return attempt(nullptr, [&] {
     const Namespace& attributes = need(body, "the namespace").as<const Namespace&>().value();
     if (index >= attributes.size()) return false;
-    const Attribute& attribute = attributes.begin()[static_cast<std::ptrdiff_t>(index)];
+    const Attribute& attribute = attributes[index];
     if (out) *out = {attribute.name.c_str(), to_c(attribute.value.view())};
     return true;
   });

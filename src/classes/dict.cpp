@@ -22,10 +22,11 @@ void grow_values(Raw self, std::uint32_t needed) {
 
 /// Takes `name` out of the part of the dict that is not shared.
 std::optional<Value> take_unshared(const InstanceHead& head, const Name& name) noexcept {
-  if (!head.extras || head.extras->unshared.empty()) return std::nullopt;
-  const auto found = head.extras->unshared.find(name.text());
-  if (found == head.extras->unshared.end()) return std::nullopt;
-  return std::move(head.extras->unshared.extract(found).mapped());
+  const Value* found = head.extras ? head.extras->unshared.find(name.text()) : nullptr;
+  if (!found) return std::nullopt;
+  Value taken = *found;
+  head.extras->unshared.erase(name.text());
+  return taken;
 }
 
 /// Runs `use` on an instance that has a dict.
@@ -74,9 +75,8 @@ Raw find_in_dict(Raw self, const Name& name) noexcept {
   const InstanceHead& head = head_of(self);
   const std::uint32_t index = state_of(self.type()).keys.find(name);
   if (index < head.capacity && !is_empty(head.values[index])) return head.values[index];
-  if (!head.extras) return absent;
-  const auto found = head.extras->unshared.find(name.text());
-  return found == head.extras->unshared.end() ? absent : found->second.raw();
+  const Value* unshared = head.extras ? head.extras->unshared.find(name.text()) : nullptr;
+  return unshared ? unshared->raw() : absent;
 }
 
 void store_in_dict(Raw self, const Name& name, Value value) {
@@ -88,9 +88,7 @@ void store_in_dict(Raw self, const Name& name, Value value) {
     const Entry* hidden = lookup_of(self.type()).find(name);
     if (!hidden || hidden->role != Role::method) index = keys.add(name);
   }
-  if (index == SharedKeys::none) {
-    return std::swap(extras_of(self).unshared[std::string(name.text())], value);
-  }
+  if (index == SharedKeys::none) return extras_of(self).unshared.set(name.text(), std::move(value));
   if (index >= head.capacity) grow_values(self, index + 1);
   const std::optional<Value> unshared = take_unshared(head, name);
   replace(head.values[index], value.detach());
@@ -108,7 +106,7 @@ std::vector<Attribute> copy_dict(Raw self) {
   const InstanceHead& head = head_of(self);
   std::vector<Attribute> copy;
   if (head.extras) {
-    for (const auto& [name, value] : head.extras->unshared) copy.emplace_back(name, value);
+    for (const Attribute& attribute : head.extras->unshared) copy.push_back(attribute);
   }
   for (std::uint32_t index = 0; index < head.capacity; ++index) {
     if (!is_empty(head.values[index]))
@@ -123,9 +121,11 @@ using detail::Raw;
 
 Result<Namespace> dict_of(const Handle& object) noexcept {
   return detail::guarded([&]() -> Result<Namespace> {
-    if (const Type* type = detail::class_in(object.raw()); type && type->is_run_time_class())
-      return detail::state_of(*type).attributes;
     Namespace copy;
+    if (const Type* type = detail::class_in(object.raw()); type && type->is_run_time_class()) {
+      for (const Attribute& attribute : detail::state_of(*type).attributes) copy.set(attribute);
+      return copy;
+    }
     const Raw copied = detail::with_dict(object, false, [&](Raw self) {
       for (Attribute& attribute : detail::copy_dict(self)) copy.set(std::move(attribute));
       return detail::done();

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <memory>
-#include <unordered_map>
 
 #include <ilk/classes/site.hpp>
 #include <ilk/objects/string.hpp>
@@ -62,14 +61,7 @@ class SharedKeys {
 
 /// What few instances need.
 struct InstanceExtras {
-  /// Keyed, as the names may come from untrusted data.
-  struct Hash {
-    using is_transparent = void;
-    std::size_t operator()(std::string_view text) const { return detail::hash_text(text); }
-  };
-
-  std::unordered_map<std::string, Value, Hash, std::equal_to<>>
-      unshared;                                 // The rest of the dict. A shared value hides one of these.
+  Namespace unshared;                           // The rest of the dict. A shared value hides one of these.
   std::vector<Ref<const Type>> former_classes;  // Older handles still name them.
   Namespace lent;                               // What each override last returned to C++ by pointer or reference.
 };

@@ -223,7 +223,7 @@ Result<void> set_class(const Handle& instance, const Type& type) noexcept {
     if (std::ranges::count(extras.former_classes, &old.as_type(), &Ref<const Type>::get) == 0)
       extras.former_classes.emplace_back(old.as_type());
     const std::vector<Attribute> attributes = copy_dict(self);
-    for (const auto& [name, value] : attributes) extras.unshared[name] = value;
+    for (const Attribute& attribute : attributes) extras.unshared.set(attribute);
     for (Raw& cell : std::span(head_of(self).values, head_of(self).capacity)) replace(cell, empty_cell());
     Heap::retype(*self.object(), type);
     old.as_type().release();

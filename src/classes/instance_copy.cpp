@@ -9,7 +9,7 @@ Value* cell_in_dict(Raw self, const Name& name) {
   const InstanceHead& head = head_of(self);
   const std::uint32_t index = state_of(self.type()).keys.find(name);
   if (index < head.capacity && !is_empty(head.values[index])) return reinterpret_cast<Value*>(&head.values[index]);
-  return &head.extras->unshared.find(name.text())->second;
+  return const_cast<Value*>(head.extras->unshared.find(name.text()));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include <malloc.h>
 
+#include <algorithm>
+#include <random>
 #include <thread>
 
 #include <ilk/ilk.h>
@@ -232,6 +234,27 @@ TEST(Namespace, OfManyNamesKeepsThemDistinctAndInOrder) {
   }
   for (int i = 0; i < 299; ++i) body.erase(std::to_string(i));
   EXPECT_EQ(body.find("299"), &body.begin()->value);
+}
+
+TEST(Namespace, AgreesWithAListAsNamesComeAndGo) {
+  ilk::Namespace body;
+  std::vector<std::string> names;
+  std::mt19937 random(1);
+  for (int turn = 0; turn < 3000; ++turn) {
+    const std::string name = std::to_string(random() % 80);
+    const bool was_there = std::ranges::count(names, name) != 0;
+    ASSERT_EQ(body.find(name) != nullptr, was_there);
+    if (random() % 10 < (turn / 300 % 2 == 0 ? 1U : 9U)) {  // It grows and shrinks by turns.
+      ASSERT_EQ(body.erase(name), was_there);
+      std::erase(names, name);
+    } else {
+      body.set(name, turn);
+      if (!was_there) names.push_back(name);
+    }
+    ASSERT_EQ(body.size(), names.size());
+    ASSERT_TRUE(std::ranges::equal(body, names, {}, &ilk::Attribute::name));
+    ASSERT_TRUE(names.empty() || body[names.size() / 2].name == names[names.size() / 2]);
+  }
 }
 
 TEST(Class, SpecialMethodsServeEqualHashDescribeAndInvoke) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,30 @@ struct Attribute {
 /// Attributes with distinct names, in the order in which they were first set.
 class Namespace {
  public:
+  class Iterator {
+   public:
+    using value_type = Attribute;
+    using difference_type = std::ptrdiff_t;
+
+    Iterator() = default;
+
+    const Attribute& operator*() const noexcept { return **at_; }
+    const Attribute* operator->() const noexcept { return &**at_; }
+    Iterator& operator++() noexcept { return *this = Iterator(at_ + 1, end_); }
+    Iterator operator++(int) noexcept { return std::exchange(*this, Iterator(at_ + 1, end_)); }
+    bool operator==(const Iterator&) const = default;
+
+   private:
+    friend Namespace;
+    using Position = std::vector<std::optional<Attribute>>::const_iterator;
+
+    Iterator(Position at, Position end) noexcept : at_(at), end_(end) {
+      while (at_ != end_ && !*at_) ++at_;
+    }
+
+    Position at_, end_;
+  };
+
   Namespace() = default;
   ILK_API Namespace(std::initializer_list<Attribute> attributes);
 
@@ -37,22 +62,26 @@ class Namespace {
   void set(std::string_view name, T&& value) {
     set(Attribute(name, std::forward<T>(value)));
   }
-  /// Gives whether the name was there. Unlike the others, it takes longer the more names there are.
+  /// Gives whether the name was there.
   ILK_API bool erase(std::string_view name) noexcept;
 
-  [[nodiscard]] std::size_t size() const noexcept { return attributes_.size(); }
-  [[nodiscard]] auto begin() const noexcept { return attributes_.begin(); }
-  [[nodiscard]] auto end() const noexcept { return attributes_.end(); }
+  [[nodiscard]] std::size_t size() const noexcept { return attributes_.size() - (index_.empty() ? 0 : gaps_); }
+  [[nodiscard]] Iterator begin() const noexcept { return {attributes_.begin(), attributes_.end()}; }
+  [[nodiscard]] Iterator end() const noexcept { return {attributes_.end(), attributes_.end()}; }
+  /// Requires `position < size()`. After an erasure it may have to count from the first, so iterating is quicker.
+  [[nodiscard]] ILK_API const Attribute& operator[](std::size_t position) const noexcept;
 
  private:
-  /// `size()` if the name is absent.
+  /// The length of `attributes_` if the name is absent.
   [[nodiscard]] std::size_t position_of(std::string_view name) const noexcept;
   /// Where the index has `name`, or would put it.
   [[nodiscard]] std::size_t slot_of(std::string_view name) const noexcept;
-  void fill_index() noexcept;
+  /// Closes the gaps, and gives the index this many slots. It allocates only to get more.
+  void rebuild(std::size_t slot_count);
 
-  std::vector<Attribute> attributes_;
+  std::vector<std::optional<Attribute>> attributes_;
   std::vector<std::size_t> index_;  // By hash: a position plus one. Empty while there are few names.
+  std::size_t gaps_ = 0;            // Erased attributes. There are none without an index, as after a move.
 };
 
 /// An attribute that lies at a fixed place in each instance. With a type, it is stored unboxed, starts as that type's
