@@ -19,13 +19,29 @@ inline Raw element_in_turn(Pass& pass, std::size_t position) noexcept {
 }
 
 /// Of the container or the string at `place`.
-std::size_t length_of(Raw place);
+[[gnu::always_inline]] inline std::size_t length_of(Raw place) {
+  const Type& type = place.type();
+  const auto ask = [&](const auto& operations) { return operations.length(&operations, pointer(place.payload)); };
+  if (type.kind() == Kind::slice) return ask(operations_of<IlkSequenceOperations>(type));
+  if (type.kind() == Kind::array) return type.len();
+  return type.kind() == Kind::string ? text_at(place).size() : ask(operations_of<IlkMapOperations>(type));
+}
 
 /// Where the elements of the array, slice or char array at `place` lie side by side. False if they do not.
-bool find_data(Raw place, void*& data);
+[[gnu::always_inline]] inline bool find_data(Raw place, void*& data) {
+  data = pointer(place.payload);
+  if (place.type().kind() != Kind::slice) return !is_keyed(place.type());
+  const auto& operations = operations_of<IlkSequenceOperations>(place.type());
+  if (operations.data) data = operations.data(&operations, data);
+  return operations.data != nullptr;
+}
+
+[[gnu::cold]] Raw fail_unchangeable(const Type& container);
 
 /// The place of a container that is about to change.
-Raw changeable(Raw container);
+inline Raw changeable(Raw container) {
+  return container.tag & (Raw::read_only | Raw::immediate) ? fail_unchangeable(container.type()) : place_of(container);
+}
 
 /// Converts `value` to an element that a container may move from. An immediate one is its own storage.
 Raw expiring_element(Raw value, const Type& type, Temporaries& temporaries);

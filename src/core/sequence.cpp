@@ -41,26 +41,8 @@ Raw changeable_slice(Raw slice) {
 
 }  // namespace
 
-std::size_t length_of(Raw place) {
-  const Type& type = place.type();
-  if (type.kind() == Kind::array) return type.len();
-  if (type.kind() == Kind::string) return text_at(place).size();
-  if (type.kind() == Kind::slice) return operations(place).length(&operations(place), pointer(place.payload));
-  const auto& keyed = operations_of<IlkMapOperations>(type);
-  return keyed.length(&keyed, pointer(place.payload));
-}
-
-bool find_data(Raw place, void*& data) {
-  data = pointer(place.payload);
-  if (place.type().kind() != Kind::slice) return !is_keyed(place.type());
-  if (operations(place).data) data = operations(place).data(&operations(place), data);
-  return operations(place).data != nullptr;
-}
-
-Raw changeable(Raw container) {
-  if (container.tag & (Raw::read_only | Raw::immediate))
-    return fail(ErrorKind::read_only, {"this ", container.type(), " is read-only"});
-  return place_of(container);
+Raw fail_unchangeable(const Type& container) {
+  return fail(ErrorKind::read_only, {"this ", container, " is read-only"});
 }
 
 Raw expiring_element(Raw value, const Type& type, Temporaries& temporaries) {

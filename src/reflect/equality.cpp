@@ -31,6 +31,21 @@ bool equal_by_operator(const TypePlan& plan, Raw a, Raw b, const Declaration* fi
   return type.kind() == Kind::float64 ? load<double>(&x) == load<double>(&y) : x == y;
 }
 
+/// For one Word of bytes or more, up to two. The two ends may overlap.
+template <class Word>
+[[gnu::always_inline]] inline bool same_ends(const void* a, const void* b, std::size_t size) {
+  const std::size_t last = size - sizeof(Word);
+  return load<Word>(a) == load<Word>(b) &&
+         load<Word>(static_cast<const char*>(a) + last) == load<Word>(static_cast<const char*>(b) + last);
+}
+
+/// As memcmp, but with no call for a field or two.
+[[gnu::always_inline]] inline bool same_bytes(const void* a, const void* b, std::size_t size) {
+  if (size - 8 <= 8) return same_ends<std::uint64_t>(a, b, size);
+  if (size - 4 < 4) return same_ends<std::uint32_t>(a, b, size);
+  return size == 0 || std::memcmp(a, b, size) == 0;
+}
+
 /// Compares from a stack of pairs that are still to do. Two referents that meet again are taken to be equal: if they
 /// are not, their first meeting will show it.
 class Comparison {
@@ -41,6 +56,9 @@ class Comparison {
   bool run(Raw a, Raw b) { return compare_steps(a, b) && finish(0); }
 
  private:
+  /// How many sequences within one another are compared on the spot. The elements of a deeper one go on the stack.
+  static constexpr std::size_t max_run_depth = 4;
+
   struct Pair {
     Raw a, b;
   };
@@ -73,27 +91,32 @@ class Comparison {
 
   bool compare_steps(Raw a, Raw b) { return compare_steps(plans_.of(a.type()), bytes_of(a), bytes_of(b)); }
 
-  bool compare_steps(const TypePlan& plan, const void* a, const void* b) {
+  [[gnu::always_inline]] bool compare_steps(const TypePlan& plan, const void* a, const void* b) {
     for (const PlanStep& step : plan.steps) {
-      if (!compare_step(step, step.place_in(a), step.place_in(b))) return false;
+      if (!compare_step(step, step.location.in(a), step.location.in(b))) return false;
     }
     return true;
   }
 
-  bool compare_step(const PlanStep& step, Raw a, Raw b) {
+  [[gnu::always_inline]] bool compare_step(const PlanStep& step, const void* x, const void* y) {
+    if (step.form == Form::bytes) return same_bytes(x, y, step.size);
+    if (step.form == Form::float64) return load<double>(x) == load<double>(y);
+    if (step.form == Form::float32) return load<float>(x) == load<float>(y);
+    const Raw a = Raw::of(*step.type, 0, word(x)), b = Raw::of(*step.type, 0, word(y));
+    if (step.form == Form::text) return same_text(text_at(a), text_at(b));
+    return step.form == Form::sequence ? compare_containers(a, b, step.field) : compare_rarer_step(step, a, b);
+  }
+
+  [[gnu::always_inline]] static bool same_text(std::string_view a, std::string_view b) {
+    return a.size() == b.size() && same_bytes(a.data(), b.data(), a.size());
+  }
+
+  [[gnu::noinline]] bool compare_rarer_step(const PlanStep& step, Raw a, Raw b) {
     const void* x = pointer(a.payload);
     const void* y = pointer(b.payload);
     switch (step.form) {
-      case Form::bytes:
-        return step.size == 0 || std::memcmp(x, y, step.size) == 0;
       case Form::bits:
         return read_bit_field(*step.field, x) == read_bit_field(*step.field, y);
-      case Form::float32:
-        return load<float>(x) == load<float>(y);
-      case Form::float64:
-        return load<double>(x) == load<double>(y);
-      case Form::text:
-        return text_at(a) == text_at(b);
       case Form::view:
         return viewed_by(a) == viewed_by(b);
       case Form::function:
@@ -140,16 +163,29 @@ class Comparison {
   }
 
   bool compare_containers(Raw a, Raw b, const Declaration* field) {
-    if (shares_elements(a.type())) {
-      if (reach_ == Reach::shallow) checked(within_field(fail_incomparable(a.type()), "compare", field));
-      if (!is_first_meeting(a, b)) return true;
+    if (shares_elements(a.type())) [[unlikely]] {
+      if (!may_compare_shared(a, b, field)) return true;
     }
     const std::size_t length = length_of(a);
     if (length != length_of(b)) return false;
     if (length == 0) return true;
-    if (is_keyed(a.type())) return compare_entries(a, b);
-    if (const std::optional<LeafRun> run = leaf_run_of(a, plans_))
-      return compare_runs(*run, leaf_run_of(b, plans_)->first, length);
+    void *mine = nullptr, *theirs = nullptr;
+    if (!find_data(a, mine) || !find_data(b, theirs))
+      return is_keyed(a.type()) ? compare_entries(a, b) : compare_in_turn(a, b);
+    const Type& element = *a.type().elem();
+    const TypePlan& plan = plans_.of(element);
+    if (plan.is_all_bytes) return same_bytes(mine, theirs, length * element.size());
+    if (!plan.has_only_leaves && run_depth_ >= max_run_depth) return compare_in_turn(a, b);
+    return compare_runs(plan, static_cast<const char*>(mine), static_cast<const char*>(theirs), length, element.size());
+  }
+
+  /// False if these containers, which share their elements, have met before.
+  [[gnu::noinline]] bool may_compare_shared(Raw a, Raw b, const Declaration* field) {
+    if (reach_ == Reach::shallow) checked(within_field(fail_incomparable(a.type()), "compare", field));
+    return is_first_meeting(a, b);
+  }
+
+  [[gnu::noinline]] bool compare_in_turn(Raw a, Raw b) {
     Elements others = elements_of(b);
     Elements::Iterator other = others.begin();
     for (const View element : elements_of(a)) {
@@ -159,19 +195,20 @@ class Comparison {
     return true;
   }
 
-  bool compare_runs(const LeafRun& run, const char* others, std::size_t length) {
-    if (run.plan->is_all_bytes) return std::memcmp(run.first, others, length * run.stride) == 0;
-    for (std::size_t at = 0; at < length; ++at) {
-      if (!compare_steps(*run.plan, run.first + at * run.stride, others + at * run.stride)) return false;
-    }
-    return true;
+  [[gnu::noinline]] bool compare_runs(const TypePlan& plan, const char* a, const char* b, std::size_t length,
+                                      std::size_t stride) {
+    ++run_depth_;
+    std::size_t at = 0;
+    while (at < length && compare_steps(plan, a + at * stride, b + at * stride)) ++at;
+    --run_depth_;
+    return at == length;
   }
 
   bool compare_entry(const KeyedEntry& a, const KeyedEntry& b) {
     return compare(a.key, b.key) && compare(a.value, b.value);
   }
 
-  bool compare_entries(Raw a, Raw b) {
+  [[gnu::noinline]] bool compare_entries(Raw a, Raw b) {
     const Type& type = a.type();
     const std::string_view name = structure_of(type).template_name ? structure_of(type).template_name : "";
     const bool is_sorted = name.starts_with("std::") && !name.starts_with("std::unordered_");
@@ -224,6 +261,7 @@ class Comparison {
   Reach reach_;
   std::vector<Pair> pending_;
   std::unordered_set<Meeting, HashMeeting> met_;
+  std::size_t run_depth_ = 0;
   std::size_t trials_ = 0;
   std::vector<Meeting> met_in_trials_;
   std::optional<Hasher> hasher_;

@@ -59,6 +59,11 @@ struct Link {
   std::unique_ptr<Link> next;
 };
 
+struct Nest {
+  std::string text;
+  std::vector<Nest> inner;
+};
+
 struct Tree {
   int number = 0;
   std::variant<std::monostate, double, std::string> label;
@@ -118,6 +123,7 @@ ILK_MODULE(deep, m) {
   m.type<Ring>("Ring").base<Tagged>().base<Shape>().field<&Ring::id>("id");
   m.type<Node>("Node").field<&Node::kids>("kids").field<&Node::parent>("parent").field<&Node::peers>("peers");
   m.type<Link>("Link").field<&Link::number>("number").field<&Link::next>("next");
+  m.type<Nest>("Nest").field<&Nest::text>("text").field<&Nest::inner>("inner");
   m.type<Tree>("Tree")
       .field<&Tree::number>("number")
       .field<&Tree::label>("label")
@@ -194,6 +200,22 @@ TEST_F(Algorithms, ElementsThatLieSideBySideGoByValueToTheLastOne) {
   EXPECT_FALSE(same(reals, other_reals));
   EXPECT_NE(hash(reals), hash(other_reals));
   EXPECT_FALSE(same(std::vector<double>{NAN}, std::vector<double>{NAN}));
+}
+
+TEST_F(Algorithms, EveryByteCountsAtAnyDepthOfSequences) {
+  Nest nest;
+  Nest* innermost = &nest;
+  for (std::size_t depth = 1; depth <= 20; ++depth) {
+    innermost->inner.resize(2, {std::string(depth, 'a'), {}});
+    innermost = &innermost->inner.back();
+    const Nest before = nest;
+    ASSERT_TRUE(same(nest, before));
+    for (char& byte : innermost->text) {
+      byte = 'b';
+      ASSERT_FALSE(same(nest, before)) << innermost->text;
+      byte = 'a';
+    }
+  }
 }
 
 TEST_F(Algorithms, OnlyTheDeepOnesFollowOwningPointers) {
