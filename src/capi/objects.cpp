@@ -11,18 +11,26 @@ struct IlkWeak : WeakRef {};
 
 namespace {
 
-View value_in(const IlkObject* object) { return view_of(need(object, "the object")); }
+ILK_INLINE View value_in(const IlkObject* object) { return view_of(need(object, "the object")); }
 
-/// A borrow, which spares two changes of the count. `Class::from` alone would convert any other object into a copy, and
-/// the caller's changes would be lost.
+[[noreturn, gnu::cold, gnu::noinline]] void refuse_object(View value, const Type& wanted) {
+  if (value.type() == wanted) refuse(ErrorKind::null_value, "the object has been given away");
+  refuse(ErrorKind::wrong_type, "expected " + std::string(wanted.name()) + ", got " + std::string(value.type().name()));
+}
+
 template <class Class>
-Class need_a(const IlkObject* object) {
+ILK_INLINE bool holds(View value) {
+  static const Type& wanted = Class::class_type();
+  return value.type() == wanted && value.can_addr();
+}
+
+/// A borrow, which spares two changes of the count. `Class::from` would convert any other object into a copy, and the
+/// caller's changes would be lost.
+template <class Class>
+ILK_INLINE Class need_a(const IlkObject* object) {
   const View value = value_in(object);
-  if (value.type() != Class::class_type()) {
-    refuse(ErrorKind::wrong_type,
-           "expected " + std::string(Class::class_type().name()) + ", got " + std::string(value.type().name()));
-  }
-  return Class::from(value.can_addr() ? View(value.type(), value.address(), value.is_read_only()) : value).value();
+  if (!holds<Class>(value)) refuse_object(value, Class::class_type());
+  return Class::borrow(value);
 }
 
 /// Gives the object of the value that `body` gives in a Result.
@@ -50,6 +58,17 @@ std::span<const std::uint8_t> need_bytes(const void* bytes, std::size_t size) {
 std::string shown(View key) {
   if (key.kind() == Kind::string && !key.is_null()) return in_quotes(key.as<std::string_view>().value());
   return describe(key, {.max_length = 100}).value_or("?");
+}
+
+/// `ilk_dict_get` for any key.
+[[gnu::noinline]] bool look_up_key(const IlkObject* dict, IlkValue key, IlkValue* out, IlkError** error) {
+  return give(out, error, [&]() -> Result<View> {
+    const Dict checked = need_a<Dict>(dict);
+    const Result<std::optional<View>> found = checked.look_up(need(key, "the key"));
+    if (!found) return found.error();
+    if (*found) return **found;
+    return Error(ErrorKind::no_such_key, error ? "this ilk::Dict does not have the key " + shown(from_c(key)) : "");
+  });
 }
 
 template <class Class>
@@ -221,14 +240,15 @@ bool ilk_dict_get_count(const IlkObject* dict, size_t* out, IlkError** error) {
   return give(out, error, [&]() -> Result<std::size_t> { return need_a<Dict>(dict).size(); });
 }
 
-bool ilk_dict_get(const IlkObject* dict, IlkValue key, IlkValue* out, IlkError** error) {
-  return give(out, error, [&]() -> Result<View> {
-    const Dict checked = need_a<Dict>(dict);
-    const Result<std::optional<View>> found = checked.look_up(need(key, "the key"));
-    if (!found) return found.error();
-    if (*found) return **found;
-    return Error(ErrorKind::no_such_key, error ? "this ilk::Dict does not have the key " + shown(from_c(key)) : "");
-  });
+[[gnu::flatten]] bool ilk_dict_get(const IlkObject* dict, IlkValue key, IlkValue* out, IlkError** error) {
+  if (dict && out && !is_null_handle(key)) {
+    const View table = view_of(*from_c(dict)), text = from_c(key);
+    if (holds<Dict>(table) && holds<String>(text)) {
+      if (const std::optional<View> found = Dict::borrow(table).find(String::borrow(text)))
+        return *out = to_c(*found), true;
+    }
+  }
+  return look_up_key(dict, key, out, error);
 }
 
 bool ilk_dict_put(IlkObject* dict, IlkValue key, IlkValue value, IlkError** error) {

@@ -107,7 +107,7 @@ Raw content_of(Raw wrapper) {
   return Raw::of(*structure_of(type).parts[alternative].type, is_const ? Raw::read_only : read_only, word(content));
 }
 
-Raw own(Raw value) {
+Raw own_other(Raw value) {
   const Type& type = value.type();
   if (type.kind() == Kind::interface) {
     const Raw content = content_of(value);

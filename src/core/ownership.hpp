@@ -49,8 +49,14 @@ Raw indirect(Raw value);
 /// The result keeps what it lies in alive.
 Raw open_up(Raw value, std::string_view name = {});
 
+/// `own` for all but a plain number that is not counted.
+Raw own_other(Raw value);
+
 /// A Value's worth of `value`: a counted one is shared, and any other is copied or moved. Null becomes void.
-Raw own(Raw value);
+inline Raw own(Raw value) {
+  const bool is_plain = !(value.tag & Raw::counted) && plain_builtin(value.type()) != 0;
+  return is_plain ? Raw::of(value.type(), Raw::immediate, load_scalar(value)) : own_other(value);
+}
 
 /// The value at `place` as `get` and `call` give it out, keeping `owner` alive if it borrows. `owner` may be null.
 Raw present(Raw place, const Object* owner);

@@ -65,7 +65,7 @@ Raw once_for(Raw a, Raw b, Body body) {
 
 /// What `value` stands for: an interface's content, an object as its real class, and void for a null.
 Raw subject_of(Raw value) {
-  if (!(value.tag & Raw::indirect) && (plain_builtin(value.type()) != 0 || value.type() == string_type)) return value;
+  if (!(value.tag & Raw::indirect) && (plain_builtin(value.type()) != 0 || is_plain_text(value.type()))) return value;
   if (value.type().kind() == Kind::interface) value = content_of(value);
   const Raw place = value.failed() ? value : place_of(value);
   if (place.failed()) return place;

@@ -81,16 +81,11 @@ Raw key_to_keep(Raw key) {
   const Type& type = place.type();
   if (type == string_type || is_collection(type)) return freeze({key.tag & ~Raw::movable, key.payload});
   if (TypeState::of(type).slots->equal) return own(key);
-  if (!is_text(type) || View(place).is_null()) return own(type.is_scalar() ? place : key);
+  if (!is_plain_text(type) && (!is_text(type) || View(place).is_null())) return own(type.is_scalar() ? place : key);
   const std::string_view text = text_at(place);
-  if (is_utf8(text)) return make_frozen_string(text);
+  if (Value made = Value::adopt(make_frozen_string(text)); !made.raw().failed() || is_utf8(text)) return made.detach();
   const Value bytes = Value::adopt(make_string(text));
   return freeze(bytes.view().movable().raw());
-}
-
-/// Text that has no equality of its own, and is never null.
-bool is_plain_text(const Type& type) {
-  return type == string_type || type == type_of<std::string>() || type == type_of<std::string_view>();
 }
 
 Raw entry_for(const DictState& dict, Raw key) {
@@ -169,7 +164,7 @@ Raw find_entry(const DictState& dict, Raw key, std::uint64_t hash) {
     const DictEntry& entry = dict.entries[dict.index[slot] - 1];
     if (entry.hash != hash) continue;
     if (entry.key.type() == string_type && is_plain_text(key.type())) {
-      if (state_at<StringState>(entry.key.raw()).has_text(text_at(place_of(key)))) return found(&entry);
+      if (entry.is_for(text_at(place_of(key)))) return found(&entry);
       continue;
     }
     const Raw same = equal_objects(Value(entry.key).raw(), key);

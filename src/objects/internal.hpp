@@ -23,6 +23,11 @@ Raw find_entry(const DictState& dict, Raw key, std::uint64_t hash);
 /// Makes one of this layer's types, which lasts for ever and is found by `name`.
 const Type& make_object_type(const char* name, const Structure& structure, const IlkLifecycle& lifecycle);
 
+/// Text that has no equality of its own, and is never null.
+inline bool is_plain_text(const Type& type) {
+  return type == string_type || type == type_of<std::string>() || type == type_of<std::string_view>();
+}
+
 inline bool is_collection(const Type& type) {
   return (type.kind() == Kind::slice && (type == Array::class_type() || type == Data::class_type())) ||
          (type.kind() == Kind::map && type == Dict::class_type());

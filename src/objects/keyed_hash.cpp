@@ -58,15 +58,20 @@ class SipHash {
   std::uint64_t a_, b_, c_, d_;
 };
 
+/// Fewer than 8 bytes as one little-endian word, from loads that may overlap.
+std::uint64_t load_short(const char* bytes, std::size_t size) noexcept {
+  const auto part = [&](std::size_t at, std::size_t width) { return load_scalar(bytes + at, width) << 8 * at; };
+  if (size >= 4) return part(0, 4) | part(size - 4, 4);
+  return size == 0 ? 0 : part(0, 1) | part(size / 2, 1) | part(size - 1, 1);
+}
+
 }  // namespace
 
 std::uint64_t hash_text(std::string_view text) noexcept {
   SipHash hash(hash_key());
   std::size_t at = 0;
   for (; at + 8 <= text.size(); at += 8) hash.add(load_scalar(text.data() + at, 8));
-  std::uint64_t rest = 0;
-  for (std::size_t end = text.size(); end > at; --end) rest = rest << 8 | static_cast<unsigned char>(text[end - 1]);
-  return hash.finish(rest, text.size());
+  return hash.finish(load_short(text.data() + at, text.size() - at), text.size());
 }
 
 std::uint64_t hash_words(std::uint64_t first, std::uint64_t second) noexcept {

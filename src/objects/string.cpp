@@ -64,8 +64,8 @@ Raw make_mutable_string(std::string_view text) {
 
 constexpr std::uint64_t inline_string_flags = Heap::read_only | Heap::plain;
 
+/// `text` is valid.
 [[gnu::noinline]] Raw make_inline_string(std::string_view text) noexcept {
-  if (const Raw checked = check_utf8(text); checked.failed()) return checked;
   return guarded([&] {
     char* copy = nullptr;
     const Raw made = start_inline_string(
@@ -76,6 +76,11 @@ constexpr std::uint64_t inline_string_flags = Heap::read_only | Heap::plain;
   });
 }
 
+[[gnu::noinline]] Raw check_and_make_string(std::string_view text) noexcept {
+  const Raw checked = check_utf8(text);
+  return checked.failed() ? checked : make_inline_string(text);
+}
+
 /// ASCII of one Word or more, but less than two, is checked and copied as its two ends, which may overlap.
 template <class Word>
 [[gnu::always_inline]] inline Raw make_short_string(std::string_view text) noexcept {
@@ -83,7 +88,9 @@ template <class Word>
   const auto head = static_cast<Word>(load_scalar(text.data(), sizeof(Word)));
   const auto tail = static_cast<Word>(load_scalar(text.data() + last, sizeof(Word)));
   constexpr std::size_t payload_size = sizeof(StringState) + 2 * sizeof(Word);
-  Object* object = (head | tail) & high_bits ? nullptr : Heap::reuse(payload_size, string_type, inline_string_flags);
+  if ((head | tail) & high_bits) [[unlikely]]
+    return check_and_make_string(text);
+  Object* object = Heap::reuse(payload_size, string_type, inline_string_flags);
   if (!object) [[unlikely]]
     return make_inline_string(text);
   char* copy = nullptr;
@@ -131,7 +138,7 @@ constinit const Type string_type =
 Raw make_frozen_string(std::string_view text) noexcept {
   if (text.size() - 8 < 8) return make_short_string<std::uint64_t>(text);
   if (text.size() - 4 < 4) return make_short_string<std::uint32_t>(text);
-  return make_inline_string(text);
+  return check_and_make_string(text);
 }
 
 }  // namespace detail

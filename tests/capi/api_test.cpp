@@ -320,6 +320,11 @@ TEST_F(CApi, CollectionsShareObjectsAndCanBeFrozen) {
   EXPECT_EQ(result.payload, player.payload);
   ASSERT_TRUE(ilk_dict_get(frozen, ilk_c_string("team"), &result, &error));
   EXPECT_EQ(number(attr(result, "[0].hp")), 100);
+  IlkObject* team = keep(ilk_string_create({"team", 4}, &error));
+  IlkValue by_string;
+  ASSERT_TRUE(ilk_dict_get(frozen, ilk_object_get_value(team), &by_string, &error));
+  EXPECT_TRUE(by_string.tag == result.tag && by_string.payload == result.payload);
+  EXPECT_FAILS(ilk_dict_get(team, ilk_object_get_value(team), &by_string, &error), "wrong_type");
   EXPECT_TRUE(ilk_object_is_frozen(frozen) && !ilk_object_is_frozen(dict));
   EXPECT_FAILS(ilk_dict_put(frozen, ilk_int32(1), ilk_int32(1), &error), "read_only");
   EXPECT_FAILS(ilk_dict_get(dict, ilk_int32(1), &result, &error), "no_such_key.*the key 1");

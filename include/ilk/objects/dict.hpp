@@ -13,6 +13,11 @@ struct DictEntry {
   std::uint64_t hash;  // 0 once it has been erased.
   Value key;
   Value value;
+
+  /// Whether the key is a String with this text.
+  [[nodiscard]] ILK_INLINE bool is_for(std::string_view text) const noexcept {
+    return key.type() == string_type && reinterpret_cast<const StringState*>(key.raw().payload)->has_text(text);
+  }
 };
 
 /// Entries in the order of insertion, and an open-addressed index of them that is at most half full.
@@ -132,9 +137,7 @@ class Dict : public detail::TypedValue<Dict, detail::DictState> {
   [[nodiscard]] ILK_INLINE std::optional<View> find(std::string_view text, std::uint64_t hash) const noexcept {
     const detail::DictEntry* entry = state().first_with(hash);
     if (!entry) return std::nullopt;
-    const Raw key = entry->key.raw();
-    if (key.type() != String::class_type() ||
-        !reinterpret_cast<const detail::StringState*>(key.payload)->has_text(text)) [[unlikely]] {
+    if (!entry->is_for(text)) [[unlikely]] {
       entry = detail::dict_find_text(state(), text, hash);
       if (!entry) return std::nullopt;
     }

@@ -70,6 +70,13 @@ class TypedValue : public Value {
   /// new, mutable object.
   static Result<Self> from(const Handle& value) noexcept { return result(as_object(value.raw(), Self::class_type())); }
 
+  /// A handle that takes no reference, and so must not outlive `value`. Requires that `value` has just this type, and
+  /// has not been given away.
+  [[nodiscard]] ILK_INLINE static Self borrow(View value) noexcept {
+    const Raw raw = value.raw();
+    return Self(Raw{raw.tag & ~(Raw::counted | Raw::indirect), reinterpret_cast<IlkWord>(value.address())});
+  }
+
   /// Whether nothing can ever change it. Every handle to a frozen object is read-only.
   [[nodiscard]] bool is_frozen() const noexcept { return detail::is_frozen(raw_); }
 
