@@ -28,7 +28,7 @@ struct BaseCall {
   std::string_view name;
 };
 
-thread_local constinit BaseCall base_call{};
+[[gnu::tls_model("initial-exec")]] thread_local constinit BaseCall base_call{};
 
 const Object* instance_of(const IlkShimLink& link) { return static_cast<const Object*>(link.ilk_instance); }
 
@@ -47,8 +47,7 @@ const void* find_shimmed_instance(const void* object, const std::type_info& real
 
 Raw instance_with(const Object& object) { return Raw::of(object.type(), Raw::counted, word(Heap::payload(object))); }
 
-bool is_overridden(Raw self, std::string_view text) {
-  const Name name(text);
+[[gnu::always_inline]] inline bool is_overridden(Raw self, const Name& name) {
   const Entry* entry = lookup_of(self.type()).find(name);
   return (entry && !entry->member) || !is_absent(find_in_dict(self, name));
 }
@@ -92,7 +91,7 @@ Raw link_shims(Raw self) {
     link.ilk_instance = self.object();
     link.ilk_host = &host;
     const auto require = [&](const char* name) {
-      if (!is_overridden(self, name))
+      if (!is_overridden(self, Name(name)))
         lacking.append(lacking.empty() ? "" : ", ").append(part.owner->name()).append("::").append(name);
     };
     for (const auto* pure = static_cast<const PureVirtual*>(link.ilk_last_pure); pure; pure = pure->previous)
@@ -124,18 +123,19 @@ Override::Override(const IlkShimLink& link, std::string_view name) : instance_(i
   if (base_call.instance == instance_ && base_call.name == name) {
     base_call = {};
   } else {
-    is_overridden_ = is_overridden(instance_with(*instance_), name);
+    is_overridden_ = is_overridden(instance_with(*instance_), name_);
   }
 }
 
 Value Override::run(const Arguments& arguments) const {
   if (!is_overridden_) {
-    Error::adopt(fail(ErrorKind::unsupported, {"cannot call ", name_, ": it is pure virtual, and no override applies"}))
+    Error::adopt(
+        fail(ErrorKind::unsupported, {"cannot call ", name_.text(), ": it is pure virtual, and no override applies"}))
         .rethrow();
   }
   // The override may make C++ let go of the object.
   const Value self{View(instance_with(*instance_))};
-  Result<Value> result(guarded([&] { return call_on(self.raw(), Name(name_), arguments); }));
+  Result<Value> result(guarded([&] { return call_on(self.raw(), name_, arguments); }));
   if (!result) result.error().rethrow();
   return *std::move(result);
 }
@@ -174,14 +174,14 @@ View Override::lend(Value result, const Type* referred) const {
   const View view = result;
   const Object* owner = Heap::owner_of(view.raw());
   if (owner && owner->is_sole_owner() && owner != instance_) {
-    extras_of(instance_with(*instance_)).lent.set(name_, std::move(result));
+    extras_of(instance_with(*instance_)).lent.set(name_.text(), std::move(result));
     return view;
   }
   return Result<View>(place_of(view.raw())).value();
 }
 
 void Override::refuse(Error error) const {
-  Error::adopt(within(std::move(error).detach(), {"the result of the override of ", name_, ": "})).rethrow();
+  Error::adopt(within(std::move(error).detach(), {"the result of the override of ", name_.text(), ": "})).rethrow();
 }
 
 }  // namespace ilk::detail

@@ -13,9 +13,13 @@ const Member* look_up(const Type& type, std::string_view name) { return MemberAc
 
 const ClassHooks& hooks_of(Raw instance) { return *TypeState::of(instance.type()).hooks; }
 
-bool is_single(std::string_view name) {
-  return std::ranges::none_of(name, [](char c) { return c == '.' || c == '['; });
+/// Where the next step of `path` begins, at `from` or after. It is quicker than `find_first_of`.
+std::size_t next_step(std::string_view path, std::size_t from) {
+  while (from < path.size() && path[from] != '.' && path[from] != '[') ++from;
+  return from;
 }
+
+bool is_single(std::string_view name) { return next_step(name, 0) == name.size(); }
 
 /// Whether `name` is a single attribute of an instance of a run-time class.
 bool is_for_hooks(Raw self, std::string_view name) { return self.type().is_run_time_class() && is_single(name); }
@@ -86,11 +90,13 @@ class Walk {
       return end_ == path_.size() ? on_element(element->raw(), owner) : present(element->raw(), owner);
     }
     const std::size_t first = end_ == 0 ? 0 : end_ + 1;
-    const bool is_operator = path_.substr(first).starts_with("operator[]");
-    end_ = std::min(path_.find_first_of(".[", first + (is_operator ? std::strlen("operator[]") : 0)), path_.size());
+    end_ = next_step(path_, first);
+    if (path_.substr(first, end_ + 2 - first) == "operator[]") end_ = next_step(path_, end_ + 2);
     const std::string_view name = path_.substr(first, end_ - first);
     if (name.empty()) return fail_syntax("a name", path_.substr(first));
-    if (const Raw followed = follow_pointers(name); followed.failed()) return followed;
+    if (at_.kind() == Kind::pointer || is_wrapper(at_.type())) {
+      if (const Raw followed = follow_pointers(name); followed.failed()) return followed;
+    }
     if (scope_->is_run_time_class())
       return end_ == path_.size() ? on_attribute(here(), name) : hooks_of(here()).get(here(), name);
     const Member* member = look_up(*scope_, name);
@@ -99,7 +105,6 @@ class Walk {
   }
 
   Raw follow_pointers(std::string_view name) {
-    if (at_.kind() != Kind::pointer && !is_wrapper(at_.type())) return done();
     const Raw opened = open_up(at_.raw(), name);
     if (opened.failed()) return opened;
     at_ = Value::adopt(opened);

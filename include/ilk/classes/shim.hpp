@@ -104,7 +104,7 @@ class Override {
   [[noreturn]] ILK_API void refuse(Error error) const;
 
   const Object* instance_;
-  std::string_view name_;
+  Name name_;
   bool is_overridden_ = false;
 };
 
