@@ -2,7 +2,6 @@
 name: ilk-clang
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - clang=23
   - clangxx=23

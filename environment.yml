@@ -2,7 +2,6 @@
 name: ilk
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   # Compilers and build tools
   - gcc=16

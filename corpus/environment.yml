@@ -2,7 +2,6 @@
 name: ilk-corpus
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - geographiclib-cpp
   - glm
