@@ -27,6 +27,7 @@ Taking taking_of(Raw value, const Type& field) {
 /// Sets the fields of a default-constructed aggregate, as a braced list or designated initialisers would.
 Raw fill_aggregate(View object, const Arguments& arguments) {
   std::vector<const Member*> fields;
+  fields.reserve(object.type().fields().size());
   for (const Member* field : object.type().fields()) {
     if (field->kind() == MemberKind::field) fields.push_back(field);
   }
@@ -45,17 +46,20 @@ Raw fill_aggregate(View object, const Arguments& arguments) {
     fields.push_back(&*field);
   }
   for (auto field = fields.begin(); field != fields.end(); ++field) {
+    if (!(*field)->is_overlapping()) continue;
     const auto other =
         std::find_if(fields.begin(), field, [&](const Member* each) { return share_bytes(*each, **field); });
     if (other == field) continue;
     return fail(ErrorKind::wrong_arguments, {"it got values for both ", in_quotes((*other)->name()), " and ",
                                              in_quotes((*field)->name()), ", which are members of one union"});
   }
+  std::size_t left = fields.size();
   for (const Taking turn : {Taking::leaves, Taking::converts, Taking::moves}) {
-    for (std::size_t position = 0; position < fields.size(); ++position) {
+    for (std::size_t position = 0; left != 0 && position < fields.size(); ++position) {
       const Raw value = arguments.values[position].raw();
       if (taking_of(value, fields[position]->type()) != turn) continue;
       if (const Raw set = initialise(*fields[position], object.raw(), value); set.failed()) return set;
+      --left;
     }
   }
   return done();
