@@ -253,7 +253,7 @@ TEST(Namespace, AgreesWithAListAsNamesComeAndGo) {
     }
     ASSERT_EQ(body.size(), names.size());
     ASSERT_TRUE(std::ranges::equal(body, names, {}, &ilk::Attribute::name));
-    ASSERT_TRUE(names.empty() || body[names.size() / 2].name == names[names.size() / 2]);
+    for (std::size_t position = 0; position < names.size(); ++position) ASSERT_EQ(body[position].name, names[position]);
   }
 }
 
