@@ -1,6 +1,8 @@
 // Entering Python from C++ threads, up to the moment that it shuts down.
 #include "foreign.hpp"
 
+#include <pthread.h>
+
 #include <atomic>
 #include <chrono>
 #include <mutex>
@@ -11,6 +13,7 @@ namespace {
 
 constinit std::atomic<bool> is_shutting_down = false;
 constinit std::atomic<int> visiting_threads = 0;
+constinit std::atomic<int> resuming_threads = 0;  // Those that are waiting to have the GIL back.
 constinit std::atomic<bool> has_deferred_drops = false;
 thread_local constinit bool is_closing_thread = false;
 
@@ -48,7 +51,7 @@ int drop_deferred(void*) noexcept {
 PyObject* shut_down(PyObject*, PyObject*) {
   is_closing_thread = true;
   is_shutting_down = true;
-  for (int waited = 0; visiting_threads != 0 && waited < 1000; ++waited) {
+  for (int waited = 0; (visiting_threads != 0 || resuming_threads != 0) && waited < 1000; ++waited) {
     const WithoutGil unlocked;
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
@@ -56,7 +59,9 @@ PyObject* shut_down(PyObject*, PyObject*) {
 }
 
 PyMethodDef gil_functions[] = {{"shut_down", shut_down, METH_NOARGS, nullptr}, {}};
-const Addition gil_addition(gil_functions);
+const Addition gil_addition(gil_functions, nullptr, [](PyObject*) {
+  pthread_atfork(nullptr, nullptr, [] { resuming_threads = 0; });
+});
 
 }  // namespace
 
@@ -78,15 +83,20 @@ Gil::Gil() noexcept : is_held_(holds_gil()) {
 Gil::~Gil() {
   if (!is_taken_) return;
   drop_deferred(nullptr);
+  const Impatience impatience;  // This may end the thread's local variables.
   PyGILState_Release(state_);
   --visiting_threads;
 }
 
 void WithoutGil::resume() noexcept {
   // Python would end a daemon thread here by unwinding it, which a destructor cannot let through.
-  while (is_shutting_down && !is_closing_thread && visiting_threads == 0)
-    std::this_thread::sleep_for(std::chrono::hours(1));
+  ++resuming_threads;
+  if (is_shutting_down && !is_closing_thread && visiting_threads == 0) {
+    --resuming_threads;
+    while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+  }
   PyEval_RestoreThread(state_);
+  --resuming_threads;
   if (has_deferred_drops.load(std::memory_order_relaxed)) drop_deferred(nullptr);
 }
 

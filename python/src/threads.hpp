@@ -64,6 +64,15 @@ ILK_INLINE void wait_for_turn() noexcept {
     wait_for_contested_turn();
 }
 
+/// While it lasts, this thread waits for the turn only as long as a callback does. It alone does not need the GIL.
+class Impatience {
+ public:
+  Impatience() noexcept;
+  Impatience(const Impatience&) = delete;
+  Impatience& operator=(const Impatience&) = delete;
+  ~Impatience();
+};
+
 /// As WithoutGil, but it holds the turn, which this thread has waited for.
 class HoldingTurn {
  public:
@@ -86,6 +95,7 @@ class HoldingTurn {
   const void* callee_;
   const void* thread_ = nullptr;
   HoldingTurn* next_ = nullptr;
+  std::optional<Impatience> impatience_;  // C++ may enter Python by a way of its own, and must not wait for itself.
   std::optional<WithoutGil> unlocked_;
 };
 
@@ -100,6 +110,7 @@ class InCallback {
  private:
   friend struct Turns;
 
+  Impatience impatience_;
   InCallback* next_;
   std::uint64_t serial_;
   bool is_stalled_ = false;

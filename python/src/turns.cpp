@@ -42,6 +42,7 @@ struct Turns {
   std::uint64_t callbacks_begun = 0;
   int waiters = 0;
   std::unordered_set<const void*> waiting_callees;  // Those that a callback has waited for in vain.
+  std::unordered_set<const void*> stalled_callees;  // Those during which a callback has stalled.
   std::condition_variable_any changed;
 
   static inline Turns* all = nullptr;
@@ -78,12 +79,24 @@ struct Turns {
 
   void lose_patience(std::uint64_t begun_before) {
     if (callback_depth == 0) {
-      for (InCallback* each = callbacks; each; each = each->next_) each->is_stalled_ |= each->serial_ < begun_before;
+      for (InCallback* each = callbacks; each; each = each->next_) {
+        if (each->serial_ >= begun_before) continue;
+        each->is_stalled_ = true;
+        for (const HoldingTurn* holder = holders; holder; holder = holder->next_) stalled_callees.insert(holder->callee_);
+      }
       return;
     }
     for (const HoldingTurn* each = holders; each; each = each->next_) {
       if (is_holding_up_callback(*each)) waiting_callees.insert(each->callee_);
     }
+  }
+
+  /// A callback that feeds a bounded queue, for one, would otherwise stall again for each item.
+  void foresee_stall(InCallback& callback) noexcept {
+    const HoldingTurn* holder = holders;
+    while (holder && stalled_callees.contains(holder->callee_)) holder = holder->next_;
+    callback.is_stalled_ = holders && !holder;
+    if (callback.is_stalled_) changed.notify_all();
   }
 
   void wait() {
@@ -119,7 +132,12 @@ constinit bool is_turn_contested = false;
 
 void wait_for_contested_turn() noexcept { Turns::all->wait(); }
 
+Impatience::Impatience() noexcept { ++callback_depth; }
+
+Impatience::~Impatience() { --callback_depth; }
+
 void HoldingTurn::begin() noexcept {
+  impatience_.emplace();
   thread_ = &callback_depth;
   next_ = std::exchange(Turns::all->holders, this);
   is_turn_contested = true;
@@ -134,12 +152,11 @@ void HoldingTurn::end() noexcept {
 
 InCallback::InCallback() noexcept
     : next_(std::exchange(Turns::all->callbacks, this)), serial_(Turns::all->callbacks_begun++) {
-  ++callback_depth;
+  if (is_turn_contested) Turns::all->foresee_stall(*this);
 }
 
 InCallback::~InCallback() {
   if (std::exchange(is_stalled_, false)) wait_for_turn();  // Those that were let through may be in calls of their own.
-  --callback_depth;
   Turns::unlink(Turns::all->callbacks, *this);
 }
 

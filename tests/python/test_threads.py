@@ -56,6 +56,45 @@ def test_a_callback_may_wait_for_a_thread_that_uses_objects(run):
     """)
 
 
+def test_a_callback_may_keep_an_object_in_a_variable_of_its_thread(run):
+    run("""
+        local = threading.local()
+        def tick():
+            time.sleep(0.02)
+            local.boat = y.Boat()
+        before = y.alive
+        y.ticker.every(tick, 2)
+        y.join_ticker()
+        assert y.alive == before
+    """)
+
+
+def test_a_call_may_enter_python_by_a_way_of_its_own(run):
+    run("""
+        import ctypes
+        action = ctypes.CFUNCTYPE(None)(lambda: y.lade(boat))
+        y.call_at(ctypes.cast(action, ctypes.c_void_p).value)
+        assert len(boat.cargo) == 1
+    """)
+
+
+def test_callbacks_that_feed_a_bounded_queue_do_not_each_stall(run):
+    run("""
+        import queue
+        items = queue.Queue(1)
+        def consume():
+            for _ in range(2000):
+                items.get()
+                y.lade(boat)
+        consumer = threading.Thread(target=consume)
+        consumer.start()
+        y.ticker.every(lambda: items.put(1), 2000)
+        y.join_ticker()
+        consumer.join()
+        assert len(boat.cargo) == 2000
+    """)
+
+
 @pytest.mark.parametrize(("pause", "count"), [(0.0001, 100), (0.4, 1)])
 def test_threads_share_a_function_that_calls_back_under_a_mutex(run, pause, count):
     run(f"""
@@ -80,4 +119,20 @@ def test_the_child_of_a_fork_and_the_exit_do_not_wait_for_a_call_that_never_ends
         if os.fork() == 0:
             os._exit(len(boat.cargo))
         assert os.wait()[1] == 0
+    """)
+
+
+def test_the_exit_is_clean_while_a_daemon_thread_waits_to_return_from_a_call(run):
+    run("""
+        import atexit
+        class Lingering:
+            def __del__(self, sleep=time.sleep):
+                sleep(0.05)
+        atexit.lingering = Lingering()  # Python ends it after it has begun to end daemon threads.
+        atexit.register(sum, range(100_000))  # This holds the GIL while the call ends.
+        def work():
+            while True:
+                y.lade(boat)
+        threading.Thread(target=work, daemon=True).start()
+        time.sleep(0.02)
     """)

@@ -1,6 +1,8 @@
 // Owners, handles, callbacks, threads and virtual functions.
 #include <atomic>
+#include <bit>
 #include <chrono>
+#include <cstdint>
 #include <functional>
 #include <list>
 #include <map>
@@ -179,6 +181,8 @@ void locked(const std::function<void()>& action) {
   action();
 }
 void join_ticker() { ticker.join(); }
+/// Enters Python by a way that ilk does not see, as a host that runs a script does.
+void call_at(std::uintptr_t address) { std::bit_cast<void (*)()>(address)(); }
 
 struct Job : Counted {
   explicit Job(int its_budget = 1) : budget(its_budget) {}
@@ -326,6 +330,7 @@ ILK_MODULE(python_yard, m) {
   m.function<&lade>("lade");
   m.function<&locked>("locked");
   m.function<&join_ticker>("join_ticker");
+  m.function<&call_at>("call_at");
   m.function<&quote>("quote");
   m.function<&probe>("probe");
   m.function<&animal_class>("animal_class");
