@@ -21,6 +21,8 @@ class Class(_ProtocolMeta):
     which mixes with any metaclass.
     """
 
+    _is_protocol = False  # Python 3.11 asks this in `isinstance`.
+
     def mro(cls) -> list[type]:
         try:
             return super().mro()

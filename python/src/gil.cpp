@@ -59,9 +59,8 @@ PyObject* shut_down(PyObject*, PyObject*) {
 }
 
 PyMethodDef gil_functions[] = {{"shut_down", shut_down, METH_NOARGS, nullptr}, {}};
-const Addition gil_addition(gil_functions, nullptr, [](PyObject*) {
-  pthread_atfork(nullptr, nullptr, [] { resuming_threads = 0; });
-});
+const Addition gil_addition(gil_functions, nullptr,
+                            [](PyObject*) { pthread_atfork(nullptr, nullptr, [] { resuming_threads = 0; }); });
 
 }  // namespace
 

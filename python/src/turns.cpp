@@ -82,7 +82,8 @@ struct Turns {
       for (InCallback* each = callbacks; each; each = each->next_) {
         if (each->serial_ >= begun_before) continue;
         each->is_stalled_ = true;
-        for (const HoldingTurn* holder = holders; holder; holder = holder->next_) stalled_callees.insert(holder->callee_);
+        for (const HoldingTurn* holder = holders; holder; holder = holder->next_)
+          stalled_callees.insert(holder->callee_);
       }
       return;
     }

@@ -144,6 +144,7 @@ def test_a_class_with_static_variables_mixes_with_abstract_classes_and_protocols
     assert Yacht("Tern", 3).sail() == 3
     assert isinstance(Yacht(), boat)
     assert not isinstance(boat(), Yacht)
+    assert not isinstance(3, boat)
     with pytest.raises(TypeError, match="sail"):
         type("Hulk", (boat, Sailing), {})()
 
