@@ -79,6 +79,7 @@ struct Turns {
 
   void lose_patience(std::uint64_t begun_before) {
     if (callback_depth == 0) {
+      for (HoldingTurn* each = holders; each; each = each->next_) each->is_overdue_ = true;
       for (InCallback* each = callbacks; each; each = each->next_) {
         if (each->serial_ >= begun_before) continue;
         each->is_stalled_ = true;
@@ -92,12 +93,16 @@ struct Turns {
     }
   }
 
-  /// A callback that feeds a bounded queue, for one, would otherwise stall again for each item.
-  void foresee_stall(InCallback& callback) noexcept {
+  /// Lets waiting threads in before a callback runs. Otherwise one that feeds a bounded queue would stall again for
+  /// each item, and nothing could stop an event loop.
+  void give_way(InCallback& callback) noexcept {
     const HoldingTurn* holder = holders;
-    while (holder && stalled_callees.contains(holder->callee_)) holder = holder->next_;
+    while (holder && (holder->is_overdue_ || stalled_callees.contains(holder->callee_))) holder = holder->next_;
     callback.is_stalled_ = holders && !holder;
-    if (callback.is_stalled_) changed.notify_all();
+    if (!callback.is_stalled_) return;
+    changed.notify_all();
+    GilLock gil;
+    changed.wait_for(gil, callback_patience, [&] { return waiters == 0 || is_python_exiting(); });
   }
 
   void wait() {
@@ -153,7 +158,7 @@ void HoldingTurn::end() noexcept {
 
 InCallback::InCallback() noexcept
     : next_(std::exchange(Turns::all->callbacks, this)), serial_(Turns::all->callbacks_begun++) {
-  if (is_turn_contested) Turns::all->foresee_stall(*this);
+  if (is_turn_contested) Turns::all->give_way(*this);
 }
 
 InCallback::~InCallback() {

@@ -56,6 +56,24 @@ def test_a_callback_may_wait_for_a_thread_that_uses_objects(run):
     """)
 
 
+def test_another_thread_can_stop_an_event_loop_that_calls_back(run):
+    run("""
+        ticks = []
+        def tick():
+            if not ticks:
+                ticks.append(1)
+        loop = threading.Thread(target=y.tick_until_signal, args=(tick,))
+        loop.start()
+        while not ticks:
+            time.sleep(0.001)
+        for _ in range(100):
+            y.lade(boat)
+        y.signal()
+        loop.join()
+        assert len(boat.cargo) == 100
+    """)
+
+
 def test_a_callback_may_keep_an_object_in_a_variable_of_its_thread(run):
     run("""
         local = threading.local()

@@ -180,9 +180,21 @@ void locked(const std::function<void()>& action) {
   const std::lock_guard lock(mutex);
   action();
 }
+/// An event loop.
+void tick_until_signal(const std::function<void()>& tick) {
+  while (!is_signalled.exchange(false)) tick();
+}
 void join_ticker() { ticker.join(); }
 /// Enters Python by a way that ilk does not see, as a host that runs a script does.
 void call_at(std::uintptr_t address) { std::bit_cast<void (*)()>(address)(); }
+
+class Weight {
+ public:
+  static Weight add(Weight sum, const Boat& boat) { return sum.grams_ += 1000 * std::ssize(boat.cargo), sum; }
+
+ private:
+  std::ptrdiff_t grams_ = 5000;
+};
 
 struct Job : Counted {
   explicit Job(int its_budget = 1) : budget(its_budget) {}
@@ -329,6 +341,9 @@ ILK_MODULE(python_yard, m) {
   m.function<&is_left_alone>("is_left_alone");
   m.function<&lade>("lade");
   m.function<&locked>("locked");
+  m.function<&tick_until_signal>("tick_until_signal");
+  m.type<Weight>("Weight");
+  m.function<&Weight::add>("add_weight");
   m.function<&join_ticker>("join_ticker");
   m.function<&call_at>("call_at");
   m.function<&quote>("quote");
