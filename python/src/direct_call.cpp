@@ -167,7 +167,8 @@ void keep_viewed_text(Instance& handle, const DirectCall& direct, PyObject* cons
   for (std::size_t at = 0; at < direct.count; ++at) {
     if (direct.arguments[at].way != DirectWay::c_string) continue;
     const std::string_view text = text_in(arguments[at]);
-    if (points_into(handle, text.data(), text.size())) keep_at(&handle, arguments[at], false, arguments[at]);
+    if (points_into(View(handle.value), text.data(), text.size()))
+      keep_at(&handle, arguments[at], false, arguments[at]);
   }
 }
 

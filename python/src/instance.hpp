@@ -244,8 +244,6 @@ struct Sources {
 
 /// Whether a value may refer to memory that it does not own. State that is not described is taken to.
 bool holds_pointers(const Type& type);
-/// Whether one of the words of a value is an address from `start` to `size` bytes past it.
-bool points_into(const Instance& instance, const void* start, std::size_t size) noexcept;
 /// Makes `result` keep alive what it may refer to.
 void add_lenders(Instance& result, const Sources& sources);
 /// Notes that calls on an instance, and on its root owner, may lead back to Python.

@@ -16,7 +16,7 @@ class Lenders {
     if (!whole.is_counted()) return add_lenders_of(whole);
     const bool is_borrowed = !result_.is_counted();
     const bool keeps_others = whole.extras && !whole.extras->kept.is_empty();
-    if (!is_borrowed && points_into(result_, View(source.value).address(), source.type().size()))
+    if (!is_borrowed && points_into(View(result_.value), View(source.value).address(), source.type().size()))
       return add_one(source);
     if (!owns_memory(whole) && !keeps_others) {
       return whole.owner || !is_receiver ? add_lenders_of(whole) : add_one(source);
@@ -64,21 +64,12 @@ bool holds_pointers(const Type& type) {
   return remembered<struct HoldsPointers>(type, [&] { return may_hold_pointers(type); });
 }
 
-bool points_into(const Instance& instance, const void* start, std::size_t size) noexcept {
-  const void* address = View(instance.value).address();
-  const auto* bytes = static_cast<const char*>(address ? address : &instance.value.payload);
-  for (std::size_t at = 0; at + sizeof(void*) <= instance.type().size(); at += sizeof(void*)) {
-    std::uintptr_t word = 0;
-    std::memcpy(&word, bytes + at, sizeof word);
-    if (word - reinterpret_cast<std::uintptr_t>(start) <= size) return true;
-  }
-  return false;
-}
-
 void add_lenders(Instance& result, const Sources& sources) {
   const bool borrows = sources.borrows.value_or(!result.is_counted() || holds_pointers(result.type()));
   if (!borrows && !python_objects_held) return;
   Lenders lenders(result);
+  const bool is_only_numbers =
+      !sources.borrows && result.is_counted() && !owns_memory(result) && !has_address(View(result.value));
   // A copy of a struct needs the targets of its pointer fields even after those of the original are set again.
   const bool may_be_copy =
       borrows && result.is_counted() && !result.type().is_borrowing() && result.value.object()->is_sole_owner();
@@ -87,7 +78,8 @@ void add_lenders(Instance& result, const Sources& sources) {
     if (!source || source == &result) return;
     result.may_call_back |= python_objects_held && borrows && is_calling_back(*source);
     if (may_be_copy) add_kept_targets(root_of(*source), in_place(View(result.value)), targets);
-    if (borrows && source->link <= Link::given) lenders.add(*source, is_receiver || sources.borrows.has_value());
+    if (borrows && !is_only_numbers && source->link <= Link::given)
+      lenders.add(*source, is_receiver || sources.borrows.has_value());
   };
   add(sources.receiver, true);
   for (PyObject* argument : sources.arguments) add(as_instance(argument), !sources.receiver && !result.is_counted());

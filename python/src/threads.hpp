@@ -95,7 +95,7 @@ class HoldingTurn {
   const void* callee_;
   const void* thread_ = nullptr;
   HoldingTurn* next_ = nullptr;
-  bool is_overdue_ = false;  // A thread has waited for it in vain, as for an event loop.
+  bool is_overdue_ = false;               // A thread has waited for it in vain, as for an event loop.
   std::optional<Impatience> impatience_;  // C++ may enter Python by a way of its own, and must not wait for itself.
   std::optional<WithoutGil> unlocked_;
 };

@@ -1,5 +1,7 @@
 #include "core/lenders.hpp"
 
+#include <sys/auxv.h>
+
 #include <algorithm>
 
 #include <ilk/core/binding.hpp>
@@ -104,19 +106,6 @@ class HandleLenders {
  public:
   explicit HandleLenders(Raw adopted) noexcept : handle_(Value::adopt(adopted)) {}
 
-  /// Whether one of its words lies from `start` up to `start + size`, which is where an end would point.
-  [[nodiscard]] bool points_into(IlkWord start, std::size_t size) const noexcept {
-    Raw place = place_of(handle_.raw());
-    const auto* bytes = static_cast<const char*>(bytes_of(place));
-    for (std::size_t at = 0; at + sizeof(IlkWord) <= place.type().size(); at += sizeof(IlkWord)) {
-      if (load<IlkWord>(bytes + at) - start <= size) return true;
-    }
-    return false;
-  }
-
-  /// Null, small numbers and nearly all doubles are no addresses.
-  [[nodiscard]] bool has_address() const noexcept { return points_into(4096, IlkWord{1} << 48); }
-
   /// Notes a value that the call had. If it `may_own` anything, the handle may point outside its bytes too.
   void add(Raw source, bool expires, bool may_own) {
     const bool is_counted = source.tag & Raw::counted;
@@ -124,7 +113,7 @@ class HandleLenders {
     bool is_suspect = false;
     if (source.type().kind() == Kind::string) {
       const std::string_view text = text_at(place_of(source));
-      is_suspect = text.data() && points_into(word(text.data()), text.size());
+      is_suspect = text.data() && points_into(handle_, text.data(), text.size());
     } else {
       is_suspect = may_own && may_point_anywhere();
     }
@@ -137,7 +126,7 @@ class HandleLenders {
   void add(const Object& owner, bool is_suspect) {
     lenders_.add_if(&owner, [&](const Object& each) {
       const bool owns_memory = Heap::holder(each) || each.type().lifecycle().destroy;
-      return (is_suspect && owns_memory) || points_into(word(Heap::address(each)), each.type().size());
+      return (is_suspect && owns_memory) || points_into(handle_, Heap::address(each), each.type().size());
     });
   }
 
@@ -224,7 +213,7 @@ Raw lend(Raw place, const CallSite& site, std::span<const Parameter> omitted) {
 
 Raw lend_handle(Raw result, const CallSite& site) {
   HandleLenders lenders(result);
-  if (lenders.has_address()) {
+  if (has_address(View(result))) {
     const bool has_object = site.through.type().kind() != Kind::none;
     lenders.add(site.through, false, true);
     for (const View& value : site.values) {
@@ -238,7 +227,7 @@ Raw lend_handle(Raw result, const CallSite& site) {
 
 Raw lend_handle(Raw result, const Object& owner) {
   HandleLenders lenders(result);
-  if (lenders.has_address()) lenders.add(owner, true);
+  if (has_address(View(result))) lenders.add(owner, true);
   return lenders.finish();
 }
 
@@ -261,6 +250,22 @@ bool has_handle_on_another(std::span<const Raw> counted) {
 bool may_hold_pointers(const Type& type) {
   std::vector<const Type*> seen;
   return detail::find_pointers(type, seen);
+}
+
+bool points_into(View value, const void* start, std::size_t size) noexcept {
+  using namespace detail;
+  Raw place = place_of(value.raw());
+  const auto* bytes = static_cast<const char*>(bytes_of(place));
+  for (std::size_t at = 0; at + sizeof(IlkWord) <= place.type().size(); at += sizeof(IlkWord)) {
+    if (load<IlkWord>(bytes + at) - word(start) <= size) return true;
+  }
+  return false;
+}
+
+bool has_address(View value) noexcept {
+  // The heap lies above the program, and the heaps that lie below it, as a sanitizer's does, are high too.
+  static const IlkWord lowest = std::min(IlkWord{getauxval(AT_PHDR)}, IlkWord{1} << 40);
+  return points_into(value, detail::pointer(lowest), IlkWord{1} << 48);
 }
 
 }  // namespace ilk

@@ -103,7 +103,17 @@ Cursor moved(const Cursor& cursor, int by) { return cursor + by; }
 int* after(int* cell) { return cell + 1; }
 const int* last_cell(const std::vector<int>& cells) { return &cells.back(); }
 
+class Length {
+ public:
+  static Length add(Length sum, const Tape& tape) { return sum.microns_ += 1000 * std::ssize(tape.cells), sum; }
+
+ private:
+  std::ptrdiff_t microns_ = 5000;
+};
+
 ILK_MODULE(ownership, m) {
+  m.type<Length>("Length");
+  m.function<&Length::add>("add_length");
   m.type<Tape>("Tape")
       .field<&Tape::head>("head")
       .method<&Tape::data>("data")
@@ -243,6 +253,12 @@ TEST_F(Ownership, AResultThatKeepsOthersAliveCanStillBeShared) {
 TEST_F(Ownership, AResultThatHoldsNoPointerKeepsNothingAlive) {
   const ilk::Value center = make("Tape").call("center").value();
   const ilk::Value bounds = make("Tape").call("bounds").value();
+  EXPECT_EQ(Tally::alive, 0);
+}
+
+TEST_F(Ownership, ARunningTotalInHiddenStateKeepsNoArgumentAlive) {
+  ilk::Value total = make("Length");
+  for (int count = 0; count < 3; ++count) total = module.call("add_length", total, make("Tape")).value();
   EXPECT_EQ(Tally::alive, 0);
 }
 

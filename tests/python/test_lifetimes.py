@@ -303,3 +303,10 @@ def test_exit_is_clean_with_objects_alive(run_python):
         timer.every(lambda: None, -1)
         y.ticker.every(lambda: None, -1)
     """)
+
+
+def test_a_running_total_in_hidden_state_keeps_no_argument_alive(y):
+    before, total = y.alive, y.Weight()
+    for _ in range(3):
+        total = y.add_weight(total, y.Boat())
+    assert y.alive == before

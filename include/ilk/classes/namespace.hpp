@@ -68,7 +68,7 @@ class Namespace {
   [[nodiscard]] std::size_t size() const noexcept { return attributes_.size() - (index_.empty() ? 0 : gaps_); }
   [[nodiscard]] Iterator begin() const noexcept { return {attributes_.begin(), attributes_.end()}; }
   [[nodiscard]] Iterator end() const noexcept { return {attributes_.end(), attributes_.end()}; }
-  /// Requires `position < size()`. After an erasure it may have to count from the first, so iterating is quicker.
+  /// Requires `position < size()`. After an erasure it takes logarithmic time.
   [[nodiscard]] ILK_API const Attribute& operator[](std::size_t position) const noexcept;
 
  private:
@@ -80,7 +80,7 @@ class Namespace {
   void rebuild(std::size_t slot_count);
 
   std::vector<std::optional<Attribute>> attributes_;
-  std::vector<std::size_t> index_;  // By hash: a position plus one. Empty while there are few names.
+  std::vector<std::size_t> index_;  // By hash, a position plus one; then counts of gaps. Empty while names are few.
   std::size_t gaps_ = 0;            // Erased attributes. There are none without an index, as after a move.
 };
 

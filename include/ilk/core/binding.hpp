@@ -48,6 +48,10 @@ class Choice {
 /// Whether a value of it may point to memory that it does not own: it has a raw pointer or a view at any depth, or
 /// state that is not described and is large enough to be one.
 [[nodiscard]] ILK_API bool may_hold_pointers(const Type& type);
+/// Whether one of the value's words lies from `start` up to `start + size`, which is where an end would point.
+[[nodiscard]] ILK_API bool points_into(View value, const void* start, std::size_t size) noexcept;
+/// Whether one of the value's words could be an address. Null, small numbers and nearly all doubles cannot.
+[[nodiscard]] ILK_API bool has_address(View value) noexcept;
 
 /// Whether `object_equal` asks the type itself, as it does a C class or a run-time class.
 [[nodiscard]] ILK_API bool has_own_equality(const Type& type) noexcept;
