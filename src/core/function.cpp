@@ -184,7 +184,8 @@ Raw bind_method(const Member& member, Raw self) {
 
 Route route_to_function(Raw from, const Type& to) {
   const Type& type = from.type();
-  if (is_builtin(to, builtin_function)) return {};
+  // ilk's own closures and methods cannot stand for anything else.
+  if (!structure_of(to).operations && !has_shape(to, ILK_SHAPE_COUNTED)) return {};
   if (type == type_of<std::nullptr_t>())
     return {.step = to_null_function, .rank = {to.is_scalar() ? Rank::conversion : Rank::extension}};
   if (to.is_scalar()) {

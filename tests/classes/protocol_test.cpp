@@ -90,6 +90,17 @@ TEST(Binding, AStaticMethodBindsNothingAndTheDictHidesIt) {
   EXPECT_EQ(as<int>(object.get("twice")), 5);
 }
 
+TEST(Binding, AMethodCannotBeMadeFromOrOverwrittenByAnotherKindOfCallable) {
+  const Value object = instance_with({{"one", [](Self) { return 1; }}});
+  const Value plain = ilk::class_of(object).get("one").value();
+  const Value bound = object.get("one").value();
+  EXPECT_TRUE(fails(plain.assign(bound), ErrorKind::wrong_type));
+  EXPECT_TRUE(fails(bound.assign(plain), ErrorKind::wrong_type));
+  EXPECT_TRUE(fails(bound.assign(nullptr), ErrorKind::null_value));
+  EXPECT_FALSE(bound.type().create(plain).ok());
+  EXPECT_EQ(as<int>(bound.invoke()), 1);
+}
+
 TEST(Binding, AFunctionBindsThroughAnInstanceAndNotThroughItsClass) {
   const Value object = instance_with({{"n", 1}, {"add", [](Self self, int n) { return as<int>(self.get("n")) + n; }}});
   const Value bound = object.get("add").value();
