@@ -138,11 +138,12 @@ constinit bool is_turn_contested = false;
 
 void wait_for_contested_turn() noexcept { Turns::all->wait(); }
 
-Impatience::Impatience() noexcept { ++callback_depth; }
+// Inlined, these would have every call look up the thread's storage, whether or not it lets go of the GIL.
+[[gnu::noinline]] Impatience::Impatience() noexcept { ++callback_depth; }
 
-Impatience::~Impatience() { --callback_depth; }
+[[gnu::noinline]] Impatience::~Impatience() { --callback_depth; }
 
-void HoldingTurn::begin() noexcept {
+[[gnu::noinline]] void HoldingTurn::begin() noexcept {
   impatience_.emplace();
   thread_ = &callback_depth;
   next_ = std::exchange(Turns::all->holders, this);
