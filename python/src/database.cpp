@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "foreign.hpp"
+#include "function.hpp"
 
 namespace ilk::python {
 namespace {
@@ -246,7 +247,7 @@ template <Owned (*body)(const DatabaseCall&), std::size_t count, bool takes_para
 PyMethodDef database_method(const char* name, const char* doc = nullptr) {
   const auto call = [](PyObject* self, PyObject* const* given, Py_ssize_t positional, PyObject* names) {
     return guarded([&] {
-      const std::span all(given, static_cast<std::size_t>(positional + (names ? PyTuple_GET_SIZE(names) : 0)));
+      const std::span all = all_arguments(given, static_cast<std::size_t>(positional), names);
       if (std::cmp_less(positional, count) || (!takes_parameters && all.size() != count))
         raise(PyExc_TypeError, "expected " + std::to_string(count) + " positional argument" + (count == 1 ? "" : "s"));
       const OpenDatabase* open = open_database_in(self);

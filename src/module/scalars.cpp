@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "core/binary.hpp"
+#include "core/bits.hpp"
 #include "core/registry.hpp"
 #include "reflect/copier.hpp"
 
@@ -20,9 +21,7 @@ const Enumerator* find_successor(const Type& type, const Enumerator& old) {
   return found == all.end() ? nullptr : &*found;
 }
 
-IlkWord bits_of(const Type& type, std::int64_t value) {
-  return static_cast<IlkWord>(value) & (~IlkWord{0} >> (64 - 8 * type.size()));
-}
+IlkWord bits_of(const Type& type, std::int64_t value) { return wrapped(static_cast<IlkWord>(value), type).payload; }
 
 Raw match_enum(const Type& type, Raw old) {
   const IlkWord value = load_scalar(old);
